@@ -1,0 +1,148 @@
+"""Turn a reader's plain function into a policy, compiled where that is possible."""
+
+import inspect
+import re
+import types
+import warnings
+from collections.abc import Callable
+from functools import lru_cache
+from numbers import Real
+from typing import Any
+
+import cloudpickle
+import numba
+import numpy as np
+
+from .indices import MAX_INDEX, REFRESH, refresher
+from .policies import Policy
+from .shelf import EPOCHS, SOLD
+from .validate import Floats
+
+_PROBES = [(0, 0), (1, 0), (1, 3), (40, 9), (5000, 1200), (10**6, 10**5)]
+
+
+class PolicyError(ValueError):
+    """A reader's index function failed, or returned something that is not an index."""
+
+
+class SlowPolicyWarning(UserWarning):
+    """A reader's index function runs in plain Python."""
+
+
+class IndexPolicy(Policy):
+    """A policy from `index(N, purchases, L)`, or `index(N, purchases, L, rng)` if it is random.
+
+    The function, and the values of the variables that it reads, are copied when this is made.
+    """
+
+    assumes_small_u = False
+
+    def __init__(self, index: Callable[..., float], name: str | None = None) -> None:
+        index = getattr(index, "py_func", index)
+        self._name = name or getattr(index, "__name__", "my policy")
+        required = [p for p in inspect.signature(index).parameters.values() if p.default is p.empty]
+        self._arity = len(required)
+        if self._arity not in (3, 4):
+            raise PolicyError(
+                f"{self._name} must take (N, purchases, L), or (N, purchases, L, rng) if random"
+            )
+        for N, purchases in _PROBES:
+            if len({self._try(index, N, purchases, 10.0, strict=N == 0) for _ in range(3)}) > 1:
+                raise self._unseeded()
+        # Pickled by value: it travels to workers, and a changed variable gives a new cache key.
+        self._code = cloudpickle.dumps(_rebuilt(index, lambda copy: copy))
+        refresh, self.why_slow = _compile(self._code, self._arity)
+        if self.why_slow:
+            warnings.warn(
+                f"{self._name} could not be compiled, so it runs in plain Python, hundreds of times"
+                f" slower. Arithmetic, `math` and NumPy compile. The obstacle: {self.why_slow}",
+                SlowPolicyWarning,
+                stacklevel=2,
+            )
+        elif re.search(r"numba_get_\w+_random_state", refresh.inspect_llvm(REFRESH.args)):
+            raise self._unseeded()
+
+    def __repr__(self) -> str:
+        return f"IndexPolicy({self._name})"
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @property
+    def random(self) -> bool:
+        # Plain Python can hide any state, so none of its answers is reused.
+        return self._arity == 4 or bool(self.why_slow)
+
+    def refresher(self) -> Any:
+        return _compile(self._code, self._arity)[0]
+
+    def explain_failure(self, table: Floats, L: float) -> None:
+        index = cloudpickle.loads(self._code)
+        for N, purchases in zip(table[EPOCHS], table[SOLD], strict=True):
+            self._try(index, N, purchases, L)
+
+    def _try(
+        self, index: Callable[..., float], N: float, purchases: float, L: float, strict: bool = True
+    ) -> float | None:
+        """Call the function in plain Python. A failure raises if `strict`, and else gives None."""
+        arguments = (float(N), float(purchases), L, np.random.default_rng(0))[: self._arity]
+        cause = None
+        try:
+            with np.errstate(all="ignore"):
+                value: Any = index(*arguments)
+            if isinstance(value, Real | np.bool_) and 0 <= float(value) <= MAX_INDEX:
+                return float(value)
+            problem = f"returned {value}; an index must be a number from 0 to {MAX_INDEX:g}"
+        except Exception as error:
+            problem, cause = f"raised {type(error).__name__}: {error}", error
+        if not strict:
+            return None
+        hint = " Every item starts with N = 0; most policies return 1 there." if N == 0 else ""
+        call = f"{self._name}(N={N:.0f}, purchases={purchases:.0f}, L={L:.3g})"
+        raise PolicyError(f"{call} {problem}.{hint}") from cause
+
+    def _unseeded(self) -> PolicyError:
+        return PolicyError(
+            f"{self._name} uses randomness or memory of its own, so its runs could not be repeated."
+            " Give it a fourth argument, rng, and draw from that: rng.beta(...), rng.normal()."
+        )
+
+
+def _rebuilt(function: Any, wrap: Callable[[Any], Any], callers: tuple[Any, ...] = ()) -> Any:
+    """A wrapped copy of a function, and of the reader's own helper functions that it calls."""
+    if not inspect.isfunction(function) or function in callers:
+        return function
+    package = (callers[0] if callers else function).__module__
+
+    def copied(value: Any) -> Any:
+        own = getattr(value, "__module__", None) == package
+        return _rebuilt(value, wrap, (*callers, function)) if own else value
+
+    scope = {name: copied(value) for name, value in _globals_read(function).items()}
+    cells = tuple(types.CellType(copied(cell.cell_contents)) for cell in function.__closure__ or ())
+    scope["__name__"] = function.__module__
+    copy = types.FunctionType(function.__code__, scope, None, function.__defaults__, cells)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return wrap(copy)
+
+
+def _globals_read(function: Any) -> dict[str, Any]:
+    codes = [function.__code__]
+    for code in codes:  # Comprehensions and inner functions have code of their own.
+        codes += [inner for inner in code.co_consts if inspect.iscode(inner)]
+    names = sorted({name for code in codes for name in code.co_names})
+    return {name: function.__globals__[name] for name in names if name in function.__globals__}
+
+
+@lru_cache(maxsize=64)
+def _compile(code: bytes, arity: int) -> tuple[Any, str]:
+    """The refresh loop for a pickled function, and why it is not compiled, if it is not."""
+    index = cloudpickle.loads(code)
+    try:
+        fast = _rebuilt(index, numba.njit(boundscheck=True))
+        return numba.njit(REFRESH, nogil=True)(refresher(fast, arity)), ""
+    except Exception as error:  # numba reports unsupported Python through many exception types.
+        lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()
+        reasons = [line for line in lines if line.strip() and not line.startswith("Failed in")]
+        return refresher(index, arity), (reasons or [type(error).__name__])[0]

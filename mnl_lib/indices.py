@@ -1,0 +1,104 @@
+"""Index functions: from one item's record to the utility that the seller will act on.
+
+N counts the completed epochs that offered the item, `purchases` its sales in them, and L = ln(nT).
+None of them sees the true utility.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import register_jitable
+
+from .epochs import divergence, estimate, radius
+from .jit import hot
+from .shelf import EPOCHS, INDEX, SOLD
+from .validate import Floats
+
+MAX_INDEX = 1e9  # Above this, rounding could hide which set is best.
+
+
+@register_jitable
+def ucb_index(N: float, purchases: float, L: float, a: float = 32, b: float = 80) -> float:
+    if N == 0:
+        return 1.0
+    u_hat = estimate(N, purchases)
+    return min(1.0, u_hat + radius(u_hat, N, L, a, b))
+
+
+@register_jitable
+def greedy_index(N: float, purchases: float, L: float) -> float:
+    return 1.0 if N == 0 else min(1.0, estimate(N, purchases))
+
+
+@register_jitable
+def thompson_index(N: float, purchases: float, L: float, rng: np.random.Generator) -> float:
+    theta = rng.beta(1 + N, 1 + purchases)
+    return min(1.0, 1 / theta - 1)
+
+
+@register_jitable
+def kl_index(N: float, purchases: float, L: float) -> float:
+    """The largest q ≤ 1 with q ≤ û or N·d(û, q) ≤ 2L."""
+    if purchases >= N:
+        return 1.0
+    u_hat, level = estimate(N, purchases), 2 * L / N
+    if level == 0:
+        return u_hat
+    # Start from the root's expansion in √level, so that one Newton step is usually enough.
+    variance, skew = u_hat * (1 + u_hat), (1 + 2 * u_hat) / 3
+    spread = math.sqrt(2 * level * variance)
+    q = u_hat + spread + 2 * level * skew
+    if level < variance:
+        q += spread * level * (1 + skew**2 / variance) / 2
+    while True:  # Newton's method in q/(1+q), where d is convex, so it cannot diverge.
+        q = min(q, 1.0)
+        excess = (divergence(u_hat, q) - level) * q
+        if q == 1 and excess <= 0:
+            return 1.0
+        step = excess * (1 + q) / max(q - u_hat + excess, 1e-300)
+        if step**2 <= 1e-12 * q * (q - u_hat):
+            return min(q - step, 1.0)
+        q -= step
+
+
+REFRESH = types.int64(
+    types.float64[:, ::1], types.int64, types.float64, types.float64, types.float64, types.npy_rng
+)
+
+
+def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Callable[..., int]:
+    """The loop that applies `index` to the first k items of the table.
+
+    It returns the place of the first item whose index is out of range, or -1.
+    """
+    takes_rng, takes_constants = arity == 4, arity == 5
+
+    def refresh(table: Floats, k: int, L: float, a: float, b: float, rng: Any) -> int:
+        for place in range(k):
+            N, purchases = table[EPOCHS, place], table[SOLD, place]
+            if lazy and int(N) & (int(N) - 1):  # N is not a power of two.
+                continue
+            if takes_rng:
+                value = index(N, purchases, L, rng)
+            elif takes_constants:
+                value = index(N, purchases, L, a, b)
+            else:
+                value = index(N, purchases, L)
+            table[INDEX, place] = value
+            if not 0 <= value <= MAX_INDEX:
+                return place
+        return -1
+
+    return refresh
+
+
+@cache
+def built_in(index: Callable[..., float], lazy: bool) -> Any:
+    """The compiled loop for one of this module's functions."""
+    refresh = refresher(index, index.__code__.co_argcount, lazy)
+    refresh.__name__ = f"refresh_{index.__name__}_{lazy}"  # A cache file each.
+    return hot(refresh, REFRESH)

@@ -1,0 +1,31 @@
+"""How the library's inner loops are compiled, and cached on disk."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+
+# numba checks only a function's own file for changes, and would keep running an old copy of a
+# function that it calls. Naming each cache entry after all the compiled source prevents that.
+_SOURCES = "assortment choice engine epochs indices jit naive shelf tournament validate"
+_VERSION = zlib.crc32(
+    b"".join(Path(__file__).with_name(f"{name}.py").read_bytes() for name in _SOURCES.split())
+)
+
+
+def compiled(function: Callable[..., Any], signature: Any = None, **options: Any) -> Any:
+    """Compile on first use; the result releases the interpreter lock, so threads scale."""
+    function.__qualname__ = f"{function.__name__}_{_VERSION:x}"
+    return numba.njit(signature, cache=True, nogil=True, error_model="numpy", **options)(function)
+
+
+def hot(function: Callable[..., Any], signature: Any = None, **options: Any) -> Any:
+    """Compile a function that allocates nothing, without counting references to its arrays."""
+    return compiled(function, signature, _nrt=False, **options)
+
+
+def inlined(function: Callable[..., Any]) -> Any:
+    """Compile a short `hot` function into its callers."""
+    return hot(function, forceinline=True)

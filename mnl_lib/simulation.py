@@ -1,0 +1,253 @@
+"""Run policies on markets: once, many times, across a sweep, or live for a growing picture."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from tqdm import tqdm
+
+from . import naive, validate
+from .custom import IndexPolicy
+from .market import MixedMarket
+from .policies import NaiveUCB, Policy
+from .run import SLICE, Job, Outcome, Run
+from .validate import Floats, Ints
+
+MAX_ITEMS = 100_000
+MAX_T = 10**12
+MAX_RUNS = 100_000
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+PolicyLike = Policy | Callable[..., float]
+Experiment = tuple[MixedMarket, PolicyLike, int]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """What happened in several runs. Each array but `t` has a row for each run."""
+
+    market: MixedMarket
+    policy: Policy
+    T: int
+    t: Ints  # The checkpoints, in customers. They end at T once the runs are finished.
+    regret: Floats  # At each checkpoint: the sum of β* − R(S_t) so far.
+    switches: Ints  # At each checkpoint: how often the offered set has changed.
+    N: Ints  # For each item: the completed epochs that offered it.
+    sold: Ints  # For each item: all its sales, those of an unfinished last epoch included.
+    index: Floats  # For each item: the index behind the last offer.
+    offer: tuple[tuple[int, ...], ...]  # The set shown to the last customer.
+
+    def __repr__(self) -> str:
+        regret = f"mean regret {self.mean[-1]:,.1f}" if len(self.t) else "not started"
+        return f"Result({self.policy.name}, T={self.T:,}, runs={len(self.regret)}, {regret})"
+
+    @property
+    def mean(self) -> Floats:
+        """The mean regret at each checkpoint."""
+        return self.regret.mean(axis=0)
+
+    @property
+    def stderr(self) -> Floats:
+        """The standard error of `mean`; NaN if there is only one run."""
+        runs = len(self.regret)
+        return self.regret.std(axis=0, ddof=1) / np.sqrt(runs) if runs > 1 else self.mean * np.nan
+
+    @property
+    def earned(self) -> Floats:
+        """The revenue that each run really took."""
+        return self.sold @ self.market.r
+
+    @property
+    def progress(self) -> float:
+        """The part of the horizon that every run has covered."""
+        return float(self.t[-1] / self.T) if len(self.t) else 0.0
+
+
+def plan(
+    market: MixedMarket,
+    policy: PolicyLike,
+    T: int,
+    checkpoints: ArrayLike | None = None,
+    allow_large_u: bool = False,
+) -> Job:
+    """Check one experiment, before any compiled code sees it."""
+    if not isinstance(market, MixedMarket):
+        raise ValueError(f"market must be a Market, got {market!r}")
+    if isinstance(policy, type) or not (isinstance(policy, Policy) or callable(policy)):
+        raise ValueError(f"policy must be like UCB(), or an index function; got {policy!r}")
+    policy = policy if isinstance(policy, Policy) else IndexPolicy(policy)
+    T = validate.whole("T", T, 1, MAX_T)
+    validate.whole("n, for a simulation,", market.n, 1, MAX_ITEMS)
+    u = market.segments.max(axis=0)
+    if policy.assumes_small_u and u.max() > 1 and not allow_large_u:
+        raise ValueError(
+            f"u[{u.argmax()}] is {u.max():g}, but {policy.name} assumes every u is at most 1: its"
+            " index stops at 1, so it could never value that item fully. Pass allow_large_u=True"
+            " to break the assumption on purpose."
+        )
+    if isinstance(policy, NaiveUCB):
+        naive.arms(market.n, market.K)
+    if checkpoints is None:  # Smooth on both a linear and a logarithmic axis.
+        times = np.append(np.linspace(1, T, 120), np.geomspace(1, T, 80)).round()
+    else:
+        times = np.array(
+            [validate.whole("each checkpoint", t, 1, T) for t in np.ravel(checkpoints)]
+        )
+    return Job(market, policy, T, np.unique(np.append(times, T)).astype(np.int64))
+
+
+def _gather(job: Job, outcomes: list[Outcome]) -> Result:
+    regret, switches, N, sold, index, offer = zip(*outcomes, strict=True)
+    reached = min(map(len, regret))
+    return Result(
+        job.market,
+        job.policy,
+        job.T,
+        job.checkpoints[:reached],
+        np.array([curve[:reached] for curve in regret]),
+        np.array([curve[:reached] for curve in switches], np.int64),
+        np.array(N, np.int64),
+        np.array(sold, np.int64),
+        np.array(index),
+        offer,
+    )
+
+
+def finish(run: Run, report: Callable[[int], bool] | None = None) -> Outcome:
+    """Advance a run to its end, or until `report`, told of the customers served, returns False."""
+    while not run.done:
+        before = run.t
+        run.advance()
+        if report and not report(run.t - before):
+            break
+    return run.outcome()
+
+
+def _task(job: Job, seed: int, j: int, report: Callable[[int], bool] | None) -> Outcome:
+    return finish(job.start(seed, j), report)
+
+
+def progress_bar(customers: int, shown: bool) -> tqdm:
+    """A bar that appears only once the work has taken two seconds."""
+    return tqdm(
+        total=customers, unit=" customers", unit_scale=True, delay=2, leave=False, disable=not shown
+    )
+
+
+def _warm(jobs: list[Job]) -> None:
+    """Compile, or load from disk, before threads race to do so and before any clock starts."""
+    for job in {type(job.policy): job for job in jobs}.values():
+        job.start(0, 0).serve(1)
+
+
+def sweep(
+    experiments: Iterable[Experiment],
+    runs: int = 1,
+    seed: int = 0,
+    *,
+    executor: Executor | None = None,
+    checkpoints: ArrayLike | None = None,
+    allow_large_u: bool = False,
+    progress: bool = True,
+) -> list[Result]:
+    """`simulate` for each (market, policy, T), with all the runs sharing the workers."""
+    jobs = [plan(*experiment, checkpoints, allow_large_u) for experiment in experiments]
+    runs, seed = validate.whole("runs", runs, 1, MAX_RUNS), validate.whole("seed", seed, 0)
+    tasks = [(job, seed, j) for job in jobs for j in range(runs)]
+    abandoned, lock = threading.Event(), threading.Lock()
+
+    def report(customers: int) -> bool:
+        with lock:
+            bar.update(customers)
+        return not abandoned.is_set()
+
+    with ExitStack() as stack:
+        if executor is None:
+            _warm(jobs)
+            executor = stack.enter_context(ThreadPoolExecutor(CORES))
+        local = isinstance(executor, ThreadPoolExecutor)
+        bar = stack.enter_context(progress_bar(runs * sum(job.T for job in jobs), progress))
+        stack.callback(abandoned.set)
+        futures = []
+        for task in tasks:
+            futures.append(executor.submit(_task, *task, report if local else None))
+            stack.callback(futures[-1].cancel)
+        pending = {future: job.T for future, (job, _, _) in zip(futures, tasks, strict=True)}
+        while pending:
+            for future in wait(pending, 0.25, FIRST_EXCEPTION).done:
+                future.result()
+                customers = pending.pop(future)
+                report(0 if local else customers)
+        outcomes = [future.result() for future in futures]
+    return [_gather(job, outcomes[i * runs : (i + 1) * runs]) for i, job in enumerate(jobs)]
+
+
+def simulate(
+    market: MixedMarket,
+    policy: PolicyLike,
+    T: int,
+    runs: int = 1,
+    seed: int = 0,
+    *,
+    executor: Executor | None = None,
+    checkpoints: ArrayLike | None = None,
+    allow_large_u: bool = False,
+    progress: bool = True,
+) -> Result:
+    """Run a policy for exactly T customers, `runs` times. Run j depends only on (seed, j).
+
+    The runs use every core, or else the `executor`. `allow_large_u` lets a policy that assumes
+    u ≤ 1 run on a market that breaks the assumption.
+    """
+    return sweep(
+        [(market, policy, T)],
+        runs,
+        seed,
+        executor=executor,
+        checkpoints=checkpoints,
+        allow_large_u=allow_large_u,
+        progress=progress,
+    )[0]
+
+
+def stream(
+    experiments: Iterable[Experiment], runs: int = 1, seed: int = 0, *, allow_large_u: bool = False
+) -> Iterator[list[Result]]:
+    """`sweep`, yielding the results so far several times a second. The last ones are final.
+
+    No work goes on between yields, so dropping the iterator abandons it.
+    """
+    jobs = [plan(*experiment, None, allow_large_u) for experiment in experiments]
+    runs, seed = validate.whole("runs", runs, 1, MAX_RUNS), validate.whole("seed", seed, 0)
+    groups = [[job.start(seed, j) for j in range(runs)] for job in jobs]
+    queue = deque(run for group in groups for run in group)
+    for run in queue:
+        run.serve(1)
+
+    def work(deadline: float, share: float) -> None:
+        while time.perf_counter() < deadline:
+            try:
+                run = queue.popleft()
+            except IndexError:
+                return
+            run.advance(share)
+            if not run.done:
+                queue.append(run)
+
+    seconds = 0.015  # The first picture comes at once; later ones leave more time for the work.
+    while True:
+        share = min(SLICE, max(0.001, seconds * CORES / max(len(queue), 1) / 2))
+        deadline = time.perf_counter() + seconds
+        with ThreadPoolExecutor(CORES) as pool:
+            list(pool.map(work, [deadline] * CORES, [share] * CORES))
+        yield [_gather(group[0].job, [run.outcome() for run in group]) for group in groups]
+        if not queue:
+            return
+        seconds = 0.15
