@@ -53,11 +53,14 @@ def choose(edges: Floats, k: int, x: float) -> int:
     """The place in S of the item that the uniform draw x picks, or -1 for no purchase."""
     if x < edges[0] or k == 0:
         return -1
-    place = 0
-    while k > 1:  # A binary search with no branch on x, which the processor could not predict.
+    first = 0
+    while k > 16:  # Halve a long shelf first.
         half = k >> 1
-        place += half * (x >= edges[np.uint64(place + half)])
+        first += half * (x >= edges[first + half])
         k -= half
+    place = first
+    for j in range(1, k):  # Counting has no branch on x, which the processor could not predict.
+        place += x >= edges[np.uint64(first + j)]
     return place
 
 

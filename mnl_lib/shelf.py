@@ -1,9 +1,9 @@
 """Keep the offered set exactly optimal while the indices change.
 
-This is Newton's method, as in `best_assortment`, started from the last epoch's answer. The table has
-a column for each item, with the k offered items first. The others wait in a tournament of score
-lines, so confirming that the set is still the top K costs O(K), and an exchange O(K + log n).
-Ties keep the item that is already on the shelf.
+This is Newton's method, as in `best_assortment`, started from the last epoch's answer. The table
+has a column for each item, with the k offered items first. The others wait in a tournament of
+score lines, so confirming that the set is still the top K costs O(K), and an exchange
+O(K + log n). Ties keep the item that is already on the shelf.
 """
 
 import numpy as np
@@ -26,6 +26,14 @@ def _line(table: Floats, place: int) -> tuple[float, float]:
 def _score(table: Floats, place: int, beta: float) -> float:
     a, b = _line(table, place)
     return a - beta * b
+
+
+@inlined
+def _lowest_score(table: Floats, k: int, beta: float) -> float:
+    lowest = np.inf
+    for place in range(k):
+        lowest = min(lowest, _score(table, place, beta))
+    return lowest
 
 
 @inlined
@@ -54,9 +62,7 @@ def restock(table: Floats, tree: Floats, k: int) -> None:
 def is_optimal(table: Floats, tree: Floats, k: int, K: int) -> bool:
     """Is the offered set the top K at its own revenue β?"""
     beta = revenue(table[REVENUE], table[INDEX], k)
-    lowest = np.inf
-    for place in range(k):
-        lowest = min(lowest, _score(table, place, beta))
+    lowest = _lowest_score(table, k, beta)
     return lowest > 0 and highest(tree, beta)[1] <= (lowest if k == K else 0.0)
 
 
@@ -71,20 +77,19 @@ def _make_top_k(table: Floats, items: Ints, tree: Floats, k: int, K: int, beta: 
             replace(tree, k, ABSENT, 0.0, beta)
             k += 1
             continue
-        weakest, lowest = 0, np.inf
+        lowest = _lowest_score(table, k, beta)
+        if lowest > 0 and best <= lowest:
+            return k
+        weakest = 0
         for place in range(k):
-            score = _score(table, place, beta)
-            weakest = place if score < lowest else weakest
-            lowest = min(lowest, score)
-        if best > max(lowest, 0.0):
+            weakest = max(weakest, place * (_score(table, place, beta) == lowest))
+        if best > 0:
             _swap(table, items, weakest, rival)
             _send_back(table, tree, rival, beta)
-        elif lowest <= 0:
+        else:
             k -= 1
             _swap(table, items, weakest, k)
             _send_back(table, tree, k, beta)
-        else:
-            return k
 
 
 @hot

@@ -5,12 +5,15 @@ matches below it end the same way, so a small move of x usually replays nothing.
 Row 1 is the final, rows 2m and 2m+1 feed row m, and the second half of the rows are the lines.
 """
 
+import math
+
 import numpy as np
 
 from .jit import hot, inlined
 from .validate import Floats
 
 A, B, WHO, LOW, HIGH = range(5)
+Entry = tuple[float, float, float, float, float]
 ABSENT = -1e300  # The height of a line that is not playing.
 
 
@@ -27,24 +30,35 @@ def height(tree: Floats, row: int, x: float) -> float:
 
 
 @inlined
-def _play(tree: Floats, match: int, x: float) -> None:
-    left, right = np.uint64(2 * match), np.uint64(2 * match + 1)
-    winner = left + np.uint64(height(tree, right, x) > height(tree, left, x))
-    loser, row = winner ^ np.uint64(1), np.uint64(match)
-    steeper = tree[winner, B] - tree[loser, B]
-    crossing = (tree[winner, A] - tree[loser, A]) / steeper
-    low = min(crossing, x) if steeper < 0 else -np.inf
-    high = max(crossing, x) if steeper > 0 else np.inf
-    tree[row, A], tree[row, B], tree[row, WHO] = tree[winner, A], tree[winner, B], tree[winner, WHO]
-    tree[row, LOW] = max(low, tree[left, LOW], tree[right, LOW])
-    tree[row, HIGH] = min(high, tree[left, HIGH], tree[right, HIGH])
+def _read(tree: Floats, row: int) -> Entry:
+    at = np.uint64(row)
+    return tree[at, A], tree[at, B], tree[at, WHO], tree[at, LOW], tree[at, HIGH]
 
 
-@hot
+@inlined
+def _play(tree: Floats, row: int, player: Entry, x: float) -> Entry:
+    """Play the entry of `row` against its neighbour; record the outcome above and return it."""
+    a, b, who, low, high = player
+    a2, b2, who2, low2, high2 = _read(tree, row ^ 1)
+    lead = (a - x * b) - (a2 - x * b2)
+    crossing, closing = (a - a2) / (b - b2), (b - b2) * math.copysign(1.0, lead)
+    low = max(low, low2, min(crossing, x) if closing < 0 else -np.inf)
+    high = min(high, high2, max(crossing, x) if closing > 0 else np.inf)
+    # Multiplying by 0 and 1 is exact, and spares the processor a branch that it cannot predict.
+    won = 0.5 + math.copysign(0.5, lead)
+    a, b, who = won * a + (1 - won) * a2, won * b + (1 - won) * b2, won * who + (1 - won) * who2
+    match = np.uint64(row >> 1)
+    tree[match, A], tree[match, B], tree[match, WHO] = a, b, who
+    tree[match, LOW], tree[match, HIGH] = low, high
+    return a, b, who, low, high
+
+
+@inlined
 def _replay_above(tree: Floats, row: int, x: float) -> None:
+    player = _read(tree, row)
     while row > 1:
+        player = _play(tree, row, player, x)
         row >>= 1
-        _play(tree, row, x)
 
 
 @inlined
@@ -63,7 +77,7 @@ def replace(tree: Floats, line: int, a: float, b: float, x: float) -> None:
 @hot
 def play_all(tree: Floats, x: float) -> None:
     for match in range(len(tree) // 2 - 1, 0, -1):
-        _play(tree, match, x)
+        _play(tree, 2 * match, _read(tree, 2 * match), x)
 
 
 @inlined
@@ -81,7 +95,7 @@ def _repair(tree: Floats, x: float) -> None:
         elif not _stands(tree, 2 * match + 1, x):
             match = 2 * match + 1
         else:
-            _play(tree, match, x)
+            _play(tree, 2 * match, _read(tree, 2 * match), x)
             match >>= 1
 
 
