@@ -16,6 +16,7 @@ from .assortment import (
 )
 from .custom import IndexPolicy, PolicyError, SlowPolicyWarning
 from .epochs import divergence, estimate, log_term, radius, sample_epochs
+from .fit import fit_utilities
 from .market import NO_PURCHASE, Market, MixedMarket
 from .policies import KLUCB, UCB, ExploreThenCommit, Greedy, LazyUCB, NaiveUCB, Policy, Thompson
 from .simulation import Result, simulate, stream, sweep
@@ -26,6 +27,6 @@ __all__ = [
     "LazyUCB", "Market", "MixedMarket", "NaiveUCB", "Policy", "PolicyError", "Result",
     "SlowPolicyWarning", "Thompson", "Trace", "all_assortments", "best_assortment",
     "best_candidate", "bisection", "bisection_steps", "brute_force", "can_earn", "candidate_steps",
-    "count_assortments", "divergence", "estimate", "log_term", "markets", "newton_steps", "radius",
-    "record", "sample_epochs", "simulate", "stream", "sweep",
+    "count_assortments", "divergence", "estimate", "fit_utilities", "log_term", "markets",
+    "newton_steps", "radius", "record", "sample_epochs", "simulate", "stream", "sweep",
 ]  # fmt: skip

@@ -1,0 +1,114 @@
+"""What a check returns, and the few kinds of comparison that all checks are made of."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+
+TOLERANCE = 1e-9  # Relative allowance for rounding. Comparisons of fractions have none.
+FALSE_ALARM = 1e-6  # The most often that one call of `sampled` rejects a true claim.
+
+
+class Method(StrEnum):
+    FRACTIONS = "exact, in fractions"
+    EXACT = "exact, to rounding"
+    TAILS = "exact tails on a grid"
+    GRID = "grid check"
+    PATHWISE = "recorded runs"
+    SAMPLED = "Monte Carlo"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One comparison, over `tested` cases. The numbers are those of the tightest case.
+
+    `slack` is the room that was left, negative on failure; for "=" it is minus the error.
+    If `log` is set, `observed`, `claimed` and `slack` are natural logarithms.
+    """
+
+    what: str
+    method: Method
+    observed: float
+    relation: str
+    claimed: float
+    slack: float
+    tested: int
+    unit: str
+    held: bool
+    log: bool = False
+
+    @property
+    def passed(self) -> bool:
+        """A comparison that never came up has shown nothing, and does not pass."""
+        return self.held and self.tested > 0
+
+
+def _flat(*values: Any) -> list[Any]:
+    return [array.ravel() for array in np.broadcast_arrays(*values)]
+
+
+def _first_least(values: Any) -> int:
+    """Where the minimum is. Near-ties go to the first, so that rounding cannot decide."""
+    values = np.nan_to_num(values.astype(float), nan=-1e300, posinf=1e300, neginf=-1e300)
+    return int(np.argmax(values <= values.min() + TOLERANCE * (1 + abs(values.min()))))
+
+
+def compare(
+    what: str,
+    method: Method,
+    observed: Any,
+    relation: str,
+    claimed: Any,
+    unit: str = "cases",
+    *,
+    counts: Any = True,
+    log: bool = False,
+    tolerance: float = TOLERANCE,
+) -> Evidence:
+    """Require `observed` to be ≤, ≥, <, > or = `claimed`, in every case.
+
+    `counts` marks the cases that really test the claim. The others must hold too.
+    """
+    observed, claimed, counts = _flat(observed, claimed, counts)
+    if not len(observed):
+        return Evidence(what, method, math.nan, relation, math.nan, math.nan, 0, unit, True)
+    room = claimed - observed if relation in "≤<" else observed - claimed
+    room = -abs(room) if relation == "=" else room
+    allowance = 0 if method is Method.FRACTIONS else tolerance * (1 + abs(claimed))
+    holds = room > allowance if relation in "<>" else room >= -allowance
+    shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
+    agree = relation == "=" and holds.all()  # Errors are then mere rounding: show a large case.
+    j = shown[_first_least(-abs(claimed[shown]) if agree else room[shown])]
+    numbers = float(observed[j]), relation, float(claimed[j]), float(room[j])
+    return Evidence(what, method, *numbers, int(counts.sum()), unit, bool(holds.all()), log)
+
+
+def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Evidence:
+    """Require a yes in every case. The observed number is that of the exceptions."""
+    (holds,) = _flat(np.asarray(holds, bool))
+    wrong = int((~holds).sum())
+    return Evidence(
+        f"exceptions to: {what}", method, wrong, "=", 0, -wrong, len(holds), unit, not wrong
+    )
+
+
+def sampled(
+    what: str, mean: Any, claimed: Any, size: int, tested: int, unit: str, variance: Any = None
+) -> Evidence:
+    """Compare means of `size` independent draws in [0, 1] with their claimed values.
+
+    The allowance is Bernstein's inequality, with a union bound over the means: it needs no normal
+    approximation. The variance defaults to that of a frequency.
+    """
+    mean, claimed = _flat(mean, claimed)
+    if not len(mean):
+        return compare(what, Method.SAMPLED, mean, "=", claimed, unit)
+    variance = claimed * (1 - claimed) if variance is None else np.ravel(variance)
+    level = math.log(2 * len(mean) / FALSE_ALARM) / size
+    allowance = np.sqrt(2 * level * np.maximum(variance, 0)) + 2 * level / 3
+    room = allowance - abs(mean - claimed)
+    j = _first_least(room / allowance)
+    numbers = float(mean[j]), "≈", float(claimed[j]), float(room[j])
+    return Evidence(what, Method.SAMPLED, *numbers, tested, unit, bool((room >= 0).all()))
