@@ -1,6 +1,7 @@
 """Run policies on markets: once, many times, across a sweep, or live for a growing picture."""
 
 import os
+import sys
 import threading
 import time
 from collections import deque
@@ -8,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +25,7 @@ from .validate import Floats, Ints
 MAX_ITEMS = 100_000
 MAX_T = 10**12
 MAX_RUNS = 100_000
+MAX_KEPT = 50_000_000  # Runs × (items + checkpoints), over all the experiments.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 PolicyLike = Policy | Callable[..., float]
@@ -103,6 +106,20 @@ def plan(
     return Job(market, policy, T, np.unique(np.append(times, T)).astype(np.int64))
 
 
+def _plan_all(
+    experiments: Iterable[Experiment], runs: int, checkpoints: ArrayLike | None, allow_large_u: bool
+) -> tuple[list[Job], int]:
+    runs, jobs = validate.whole("runs", runs, 1, MAX_RUNS), []
+    for experiment in validate.listing("experiments", experiments, "(market, policy, T)"):
+        if not isinstance(experiment, tuple | list) or len(experiment) != 3:
+            raise ValueError(f"each experiment must be (market, policy, T), got {experiment!r}")
+        market, policy, T = experiment
+        jobs.append(plan(market, policy, T, checkpoints, allow_large_u))
+    kept = runs * sum(job.market.n + len(job.checkpoints) for job in jobs)
+    validate.whole("runs × (items + checkpoints)", kept, 0, MAX_KEPT)
+    return jobs, runs
+
+
 def _gather(job: Job, outcomes: list[Outcome]) -> Result:
     regret, switches, N, sold, index, offer = zip(*outcomes, strict=True)
     reached = min(map(len, regret))
@@ -136,9 +153,9 @@ def _task(job: Job, seed: int, j: int, report: Callable[[int], bool] | None) -> 
 
 def progress_bar(customers: int, shown: bool) -> tqdm:
     """A bar that appears only once the work has taken two seconds."""
-    return tqdm(
-        total=customers, unit=" customers", unit_scale=True, delay=2, leave=False, disable=not shown
-    )
+    file = sys.stdout if "ipykernel" in sys.modules else sys.stderr  # Jupyter paints stderr red.
+    bar = partial(tqdm, total=customers, unit=" customers", unit_scale=True, leave=False, file=file)
+    return bar(delay=2) if shown else bar(disable=True)
 
 
 def _warm(jobs: list[Job]) -> None:
@@ -158,8 +175,13 @@ def sweep(
     progress: bool = True,
 ) -> list[Result]:
     """`simulate` for each (market, policy, T), with all the runs sharing the workers."""
-    jobs = [plan(*experiment, checkpoints, allow_large_u) for experiment in experiments]
-    runs, seed = validate.whole("runs", runs, 1, MAX_RUNS), validate.whole("seed", seed, 0)
+    jobs, runs = _plan_all(experiments, runs, checkpoints, allow_large_u)
+    seed = validate.whole("seed", seed, 0)
+    if not isinstance(executor, Executor | None):
+        raise ValueError(
+            "executor must be a concurrent.futures.Executor (for Dask, client.get_executor()),"
+            f" got {executor!r}"
+        )
     tasks = [(job, seed, j) for job in jobs for j in range(runs)]
     abandoned, lock = threading.Event(), threading.Lock()
 
@@ -224,8 +246,8 @@ def stream(
 
     No work goes on between yields, so dropping the iterator abandons it.
     """
-    jobs = [plan(*experiment, None, allow_large_u) for experiment in experiments]
-    runs, seed = validate.whole("runs", runs, 1, MAX_RUNS), validate.whole("seed", seed, 0)
+    jobs, runs = _plan_all(experiments, runs, None, allow_large_u)
+    seed = validate.whole("seed", seed, 0)
     groups = [[job.start(seed, j) for j in range(runs)] for job in jobs]
     queue = deque(run for group in groups for run in group)
     for run in queue:

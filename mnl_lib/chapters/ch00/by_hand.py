@@ -1,0 +1,102 @@
+"""The reader runs the shop, a day at a time, against hidden utilities."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ... import markets
+from ...ui import Control, Explorer, Pick, Seed, Toggle, style
+from ...ui.controls import Row, button
+
+SHOP = markets.shop()
+DAYS, CUSTOMERS = 12, 50
+Window = tuple[int, ...]
+
+
+class Diary(Control):
+    """The windows shown so far. Its widget also holds tomorrow's, which is not yet played."""
+
+    def ends(self) -> list[Any]:
+        return [(), ((),), ((3, 4, 5),) * DAYS, (SHOP.best.items,) * DAYS]
+
+    def widget(self) -> Any:
+        row, window = Row(self.default), Pick(self.label, SHOP.names, (0, 1, 2)).widget()
+
+        def open_shop() -> None:
+            if not go.disabled:
+                row.value = (*row.value, window.value)
+
+        def update(_: Any = None) -> None:
+            over, crowded = len(row.value) >= DAYS, len(window.value) > SHOP.K
+            go.disabled = over or crowded
+            day = f"Open for day {len(row.value) + 1}"
+            go.description = "Finished" if over else f"Only {SHOP.K} fit" if crowded else day
+
+        go = button("", open_shop, button_style="primary")
+        row.children = [window, go]
+        for part in (row, window):
+            part.observe(update, "value")
+        update()
+        return row
+
+
+def takings(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """For each day and item: how many customers saw it, and how many bought it."""
+    rng = np.random.default_rng(seed)
+    saw, bought = np.zeros((2, len(days), SHOP.n))
+    for day, S in enumerate(days):
+        saw[day, list(S)] = CUSTOMERS
+        bought[day] = np.bincount(SHOP.sample(S, CUSTOMERS, rng) + 1, minlength=SHOP.n + 1)[1:]
+    return saw, bought
+
+
+def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed: int) -> str:
+    saw, bought = takings(days, seed)
+    seen, sold, earned = saw.sum(axis=0), bought.sum(axis=0), bought @ SHOP.r
+    rate = sold / np.maximum(seen, 1)
+    style.bars(left, range(SHOP.n), rate, color=style.BLUE, width=0.6)
+    for i in range(SHOP.n):
+        text = f"{sold[i]:.0f} of\n{seen[i]:.0f}" if seen[i] else "?"
+        left.text(i, rate[i] + 0.015, text, ha="center", fontsize=10.5)
+    left.set_xticks(range(SHOP.n), [f"{a}\n{r:g}" for a, r in zip(SHOP.names, SHOP.r, strict=True)])
+    left.tick_params("x", labelsize=10.5)
+    left.set(xlim=(-0.6, 5.6), ylim=(0, 0.8), ylabel="share who bought it")
+    left.set(title="How each cake sold when shown", xlabel="cake, and its price")
+
+    day = np.arange(1, len(days) + 1)
+    style.bars(right, day, earned, color=style.BLUE, width=0.6, label="what you took")
+    for d, S in zip(day, days, strict=True):
+        letters = "\n".join(SHOP.names[i][:2] for i in S)
+        right.text(d, 0.6, letters, ha="center", color="white", fontsize=9)
+    right.set(xlim=(0.4, DAYS + 0.6), ylim=(0, 42), xticks=range(1, DAYS + 1))
+    right.set(title="Each day's takings", xlabel=f"day ({CUSTOMERS} customers)", ylabel="revenue")
+    caption = f"{len(days)} of {DAYS} days played. You have taken {earned.sum():.1f}."
+    if not (reveal or len(days) >= DAYS):
+        return f"{caption} Choose up to {SHOP.K} cakes and open the shop."
+
+    best = CUSTOMERS * SHOP.best.revenue
+    expected = np.array([CUSTOMERS * SHOP.revenue(S) for S in days])
+    right.axhline(best, **style.TRUTH, linewidth=1.5, label="best window, on average")
+    style.bars(right, day, best, expected, 0.3, color=style.RED, label="regret of your window")
+    right.legend(ncols=1, fontsize=10)
+    names = ", ".join(SHOP.names[i] for i in SHOP.best.items)
+    return (
+        f"{caption} The best window is {names}, worth {best:.1f} a day on average."
+        f" Your regret is {(best - expected).sum():.1f}."
+    )
+
+
+by_hand = Explorer(
+    _draw,
+    {"days": Diary("Window:", ((0, 1, 2),)), "reveal": Toggle("Reveal", False), "seed": Seed()},
+    alt="Bars of how often each cake sold when shown, beside bars of each day's takings.",
+    presets={
+        "Empty diary": {"days": ()},
+        "Dearest three every day": {"days": ((0, 1, 2),) * DAYS},
+        "Best sellers every day": {"days": ((3, 4, 5),) * DAYS},
+    },
+    panels=(1, 1.1),
+    margins=(0.75, 0.15, 0.8, 0.35, 0.8),
+    height=3.9,
+)

@@ -1,0 +1,41 @@
+"""Chapter 0's exercise checks."""
+
+from ... import markets
+from ...ui import Number, OneOf
+
+SHOP = markets.shop()
+_BEST, _DEAREST = SHOP.best.revenue, SHOP.revenue([0, 1, 2])
+
+price_of_a_habit = Number(
+    1000 * (_BEST - _DEAREST),
+    "Every customer costs the same small gap, so a fixed wrong window has linear regret.",
+    {
+        _BEST - _DEAREST: "That is the gap for one customer. There are 1,000 of them.",
+        1000 * _DEAREST: "That is what she earns. Regret is what she fails to earn.",
+        1000 * (_DEAREST - _BEST): "Subtract the other way round: regret is never negative.",
+    },
+    tolerance=0.02,
+)
+
+best_window = OneOf(
+    markets.shop(2).best.items,
+    "Neither the dearest cake nor the most popular one is in it.",
+    {
+        (0, 1): "Those are the dearest, but two customers in three walk past them.",
+        (4, 5): "Those sell most often, but each sale brings in little.",
+        (3, 4): "Those have the largest price × utility, but the scone takes the brownie's buyers.",
+    },
+)
+
+what_counts_as_learning = OneOf(
+    {"B", "C"},
+    "In both, regret divided by T goes to 0, although regret itself keeps growing.",
+    {
+        frozenset(
+            "A"
+        ): "A is the smallest at first, but it loses 0.001 on every customer for ever.",
+        frozenset("ABC"): "Divide A by T. Does the result go to 0?",
+        frozenset("C"): "C is one of them. Now divide B by T as well.",
+        frozenset("B"): "B is one of them. Now divide C by T as well.",
+    },
+)

@@ -1,0 +1,98 @@
+"""MNL-UCB at work, on a made-up market and on the real cars."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ... import UCB, Result, best_assortment, markets, stream
+from ...ui import Explorer, Frame, Seed, Slider, style
+
+
+def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
+    market = result.market
+    first = market.best.revenue - market.revenue(first_offer(result))
+    style.regret_curve(ax, result)
+    ax.plot([0, result.T], [0, first * result.T], **style.GUIDE, label="never learning")
+    top = style.ceiling(1.3 * result.mean.max(initial=0))
+    ax.set(xlim=(0, result.T), ylim=(-0.01 * top, top), xlabel="customers so far")
+    ax.set(ylabel=f"regret{unit}", title=f"Revenue lost ({style.sizes(market.n, K)})")
+    ax.legend(loc="lower right")
+
+
+def _watch(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
+    market = markets.graded(n, K)
+    for (result,) in stream([(market, UCB(), T)], seed=seed):
+        _regret_panel(left, result, K)
+        offer, size = list(result.offer[0]), {"markersize": 7 if n <= 30 else 4 if n <= 70 else 2.5}
+        style.bars(right, offer, 1.04, width=1, color=style.OFFERED, alpha=0.2, label="on show")
+        right.plot(result.index[0], **style.UPPER_MARK | size, label="hoped-for ū")
+        right.plot(market.u, **style.TRUE_MARK | size, label="true u")
+        style.item_axis(right, market.names)
+        right.set(ylim=(0, 1.25), yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="utility")
+        right.set(xlabel="item, dearest first", title="What the seller believes by the end")
+        right.legend(ncols=3, columnspacing=0.8, handletextpad=0.3, handlelength=1.2, borderpad=0)
+        yield Frame(_caption(result), result.progress)
+
+
+def _showroom(left: Axes, right: Axes, K: int, T: int, seed: int) -> Iterator[Frame]:
+    market = markets.cars(K)
+    for (result,) in stream([(market, UCB(), T)], seed=seed):
+        _regret_panel(left, result, K, ", thousands of dollars")
+        best, offer = list(market.best.items), list(result.offer[0])
+        right.scatter(market.r, market.u, 14, style.GREY, linewidths=0, label="a car")
+        right.scatter(market.r[offer], market.u[offer], 45, style.OFFERED, label="last on show")
+        ring = {"facecolors": "none", "edgecolors": style.BLACK, "label": "in the best set"}
+        right.scatter(market.r[best], market.u[best], 140, **ring)
+        right.set(yscale="log", ylim=(1e-3, 2), xlim=(0, 65), title="The 131 cars of 1990")
+        right.set(xlabel="price, thousands of dollars", ylabel="true utility u")
+        right.legend(loc="upper right", handletextpad=0.2)
+        yield Frame(_caption(result), result.progress)
+
+
+def first_offer(result: Result) -> tuple[int, ...]:
+    """MNL-UCB opens with the set that would be best if every utility were 1."""
+    market = result.market
+    return best_assortment(market.r, np.ones(market.n), market.K).items
+
+
+def _caption(result: Result) -> str:
+    market, offer = result.market, result.offer[0]
+    t, regret = result.t.max(initial=1), result.mean.max(initial=0)
+    right = len(set(offer) & set(market.best.items))
+    return (
+        f"One run. After {t:,} customers the regret is {regret:,.0f}, which is"
+        f" {regret / (t * market.best.revenue):.2%} of what the best set would have earned."
+        f" The last set on show has {right} of the best set's {len(market.best.items)} and earns"
+        f" {market.revenue(offer) / market.best.revenue:.1%} of the optimum."
+    )
+
+
+watch = Explorer(
+    _watch,
+    {
+        "n": Slider("items n", [*range(1, 21), 25, 30, 40, 50, 70, 100, 150, 200], 10),
+        "K": Slider("capacity K", range(1, 21), 4),
+        "T": Slider.log("customers T", 100, 10**9, 200_000),
+        "seed": Seed(),
+    },
+    alt="A regret curve that bends away from a straight line, beside each item's optimistic"
+    " utility, which has come down towards its true one.",
+    presets={
+        "Too short to learn": {"T": 2000},
+        "Ten million customers": {"T": 10**7},
+        "A hundred items": {"n": 100, "K": 10, "T": 10**7},
+    },
+)
+
+showroom = Explorer(
+    _showroom,
+    {
+        "K": Slider("capacity K", range(1, 31), 10),
+        "T": Slider.log("visitors T", 1000, 10**8, 2 * 10**6),
+        "seed": Seed(),
+    },
+    alt="Regret on the car market, beside a scatter of price against utility in which the cars on"
+    " show are compared with the best set.",
+    presets={"Early days": {"T": 10_000}, "The long run": {"T": 5 * 10**7}},
+)

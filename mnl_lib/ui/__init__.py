@@ -1,0 +1,11 @@
+"""What the notebooks are made of: explorers, their controls, exercises and one plot style."""
+
+from .controls import Choice, Control, Pick, Seed, Slider, Toggle
+from .exercise import Exercise, Function, Number, OneOf
+from .explorer import Explorer, Frame
+from .text import source, table
+
+__all__ = [
+    "Choice", "Control", "Exercise", "Explorer", "Frame", "Function", "Number", "OneOf", "Pick",
+    "Seed", "Slider", "Toggle", "source", "table",
+]  # fmt: skip

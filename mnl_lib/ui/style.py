@@ -1,0 +1,123 @@
+"""One look for each quantity, throughout the course, and the plotting chores that chapters share.
+
+The colours suit colour-blind readers, and each quantity has its own line or marker, for greyscale.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import cycler
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from numpy.typing import ArrayLike
+
+from ..simulation import Result
+
+BLACK, BLUE, ORANGE, GREEN = "#1a1a1a", "#0072B2", "#E69F00", "#009E73"
+RED, PURPLE, SKY, GREY, PALE = "#CC3311", "#B5569B", "#56B4E9", "#777777", "#d9d9d9"
+
+Look = dict[str, Any]
+TRUTH: Look = {"color": BLACK, "linestyle": "-"}  # True and exactly computed values.
+ESTIMATE: Look = {"color": BLUE, "linestyle": "-"}  # û, and anything else measured from samples.
+UPPER: Look = {"color": ORANGE, "linestyle": "-."}  # ū and confidence bands.
+THEORY: Look = {"color": PURPLE, "linestyle": "--"}  # Proved bounds.
+REGRET: Look = {"color": RED, "linestyle": "-"}
+GUIDE: Look = {"color": GREY, "linestyle": ":", "linewidth": 1.5}  # Reference lines.
+TRUE_MARK: Look = {"color": BLACK, "linestyle": "", "marker": "D", "markersize": 6, "zorder": 4}
+ESTIMATE_MARK: Look = {"color": BLUE, "linestyle": "", "marker": "o", "markersize": 7, "zorder": 3}
+UPPER_MARK: Look = {"color": ORANGE, "linestyle": "", "marker": "v", "markersize": 8, "zorder": 3}
+OFFERED, NOT_OFFERED = GREEN, PALE
+
+# By class name. MNL-UCB keeps the colour of regret.
+POLICIES: dict[str, Look] = {
+    "UCB": REGRET,
+    "LazyUCB": {"color": ORANGE, "linestyle": (0, (5, 1))},
+    "KLUCB": {"color": BLUE, "linestyle": "-."},
+    "Thompson": {"color": GREEN, "linestyle": (0, (1, 1))},
+    "Greedy": {"color": GREY, "linestyle": "--"},
+    "ExploreThenCommit": {"color": SKY, "linestyle": (0, (4, 1, 1, 1, 1, 1))},
+    "NaiveUCB": {"color": BLACK, "linestyle": (0, (2, 2))},
+    "IndexPolicy": {"color": PURPLE, "linestyle": "-"},
+}
+
+RC: dict[Any, Any] = {
+    "font.size": 12,
+    "axes.titlesize": 12.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.titley": 1.0,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.facecolor": "white",
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, PURPLE, SKY]),
+    "axes.formatter.useoffset": False,
+    "lines.linewidth": 2.2,
+    "legend.fontsize": 11,
+    "legend.loc": "upper left",
+    "legend.edgecolor": "none",
+    "legend.framealpha": 0.85,
+    "legend.labelspacing": 0.25,
+    "text.parse_math": False,  # An item's name stays text, whatever it holds. Use Unicode.
+    "svg.hashsalt": "mnl",
+}
+
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def short(x: float, plain_below: float = 1e5) -> str:
+    """A number for a tick or a slider: 0.25, 5,000, 10⁶, 2·10⁷."""
+    if x == 0 or 1e-3 <= abs(x) < plain_below or not math.isfinite(x):
+        return f"{x:,.6g}".replace("-", "−")
+    digits, power = f"{x:.2e}".split("e")
+    factor = f"{float(digits):g}·".replace("-", "−")
+    return f"{'' if factor == '1·' else factor}10{str(int(power)).translate(_RAISED)}"
+
+
+def sizes(n: int, K: int) -> str:
+    """The sliders' n and K for a title, with the capacity that a K above n really means."""
+    return f"n = {n}, K = {K}" + (f" → {n}" if n < K else "")
+
+
+def ceiling(x: float) -> float:
+    """The next of 1, 2, 5, 10, … An axis that ends there holds still through small changes."""
+    if x <= 0:
+        return 1.0
+    unit = 10.0 ** math.floor(math.log10(x))
+    return next(step * unit for step in (1, 2, 5, 10, 20) if step * unit >= x)
+
+
+def bars(
+    ax: Axes,
+    x: ArrayLike,
+    top: ArrayLike,
+    bottom: ArrayLike = 0,
+    width: ArrayLike = 0.8,
+    **look: Any,
+) -> PolyCollection:
+    """Bars from `bottom` to `top`, as one artist: many times faster than `ax.bar`."""
+    x, top, bottom, half = np.broadcast_arrays(np.atleast_1d(x), top, bottom, np.divide(width, 2))
+    corners = [[x - half, bottom], [x - half, top], [x + half, top], [x + half, bottom]]
+    collection = PolyCollection(list(np.transpose(corners, (2, 0, 1))), **{"linewidth": 0} | look)
+    ax.add_collection(collection)
+    return collection
+
+
+def item_axis(ax: Axes, names: Sequence[str]) -> None:
+    """Put items along x: by name if there are few, else by number."""
+    n = len(names)
+    ticks = range(0, n, 1 if n <= 12 else int(ceiling(n / 8)))
+    ax.set_xticks(ticks, [names[i] if n <= 12 else str(i) for i in ticks])
+    ax.set_xlim(-0.6, n - 0.4)
+
+
+def regret_curve(ax: Axes, result: Result, from_zero: bool = True, **look: Any) -> None:
+    """Mean regret in the policy's look, with a band of two standard errors if there are runs."""
+    look = {"label": result.policy.label} | POLICIES[type(result.policy).__name__] | look
+    start = [0] if from_zero else []
+    ax.plot([*start, *result.t], [*start, *result.mean], **look)
+    if len(result.regret) > 1:
+        low, high = result.mean - 2 * result.stderr, result.mean + 2 * result.stderr
+        ax.fill_between(result.t, low, high, color=look["color"], alpha=0.2, linewidth=0)

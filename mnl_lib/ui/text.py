@@ -1,0 +1,47 @@
+"""Text that notebooks display: tables, and the library's own source."""
+
+import html
+import inspect
+import re
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+
+def escape(text: object) -> str:
+    """HTML that shows `text` as it is. The spans keep MathJax from finding a formula in it."""
+    return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
+
+
+@dataclass(frozen=True)
+class Shown:
+    plain: str
+    kind: str
+    rich: str
+
+    def __repr__(self) -> str:
+        return self.plain
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return {"text/plain": self.plain, self.kind: self.rich}
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Shown:
+    """A small table. Floats are shown to four significant figures."""
+    cells = [[f"{v:.4g}" if isinstance(v, float) else str(v) for v in r] for r in (header, *rows)]
+    lines = [
+        "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
+        for tag, row in zip(["th"] + ["td"] * len(cells), cells, strict=False)
+    ]
+    body = "".join(f"<tr>{line}</tr>" for line in lines[1:])
+    head = f"<thead><tr>{lines[0]}</tr></thead>"
+    rich = f"<table style='font-size:1em'>{head}<tbody>{body}</tbody></table>"
+    return Shown("\n".join(" | ".join(row) for row in cells), "text/html", rich)
+
+
+def source(*functions: Any) -> Shown:
+    """The real source of library functions, without their decorators."""
+    texts = [textwrap.dedent(inspect.getsource(getattr(f, "py_func", f))) for f in functions]
+    code = "\n\n".join(re.sub(r"\A(@.*\n)+", "", text) for text in texts)
+    return Shown(code, "text/markdown", f"```python\n{code}```")
