@@ -1,5 +1,22 @@
 """The claim ledger: every step of the course, stated once and checked in a way that can fail."""
 
+# Importing a topic registers its checks.
+from . import (  # noqa: F401
+    attempts,
+    concentration,
+    counts,
+    lower,
+    model,
+    optimisation,
+    regret,
+    sharper,
+)
+from .evidence import Evidence, Method
 from .ledger import LEDGER, Claim, dependants, state
+from .results import Outcome, Report, check
+from .setting import ASSUMPTIONS
 
-__all__ = ["LEDGER", "Claim", "dependants", "state"]
+__all__ = [
+    "ASSUMPTIONS", "LEDGER", "Claim", "Evidence", "Method", "Outcome", "Report", "check",
+    "dependants", "state",
+]  # fmt: skip

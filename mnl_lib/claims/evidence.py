@@ -1,9 +1,9 @@
 """What a check returns, and the few kinds of comparison that all checks are made of."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,7 @@ class Method(StrEnum):
     SAMPLED = "Monte Carlo"
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """One comparison, over `tested` cases. The numbers are those of the tightest case.
 
     `slack` is the room that was left, negative on failure; for "=" it is minus the error.
@@ -38,6 +37,7 @@ class Evidence:
     unit: str
     held: bool
     log: bool = False
+    rounded: bool = False  # Was an allowance made for rounding?
 
     @property
     def passed(self) -> bool:
@@ -65,7 +65,6 @@ def compare(
     *,
     counts: Any = True,
     log: bool = False,
-    tolerance: float = TOLERANCE,
 ) -> Evidence:
     """Require `observed` to be ≤, ≥, <, > or = `claimed`, in every case.
 
@@ -76,13 +75,22 @@ def compare(
         return Evidence(what, method, math.nan, relation, math.nan, math.nan, 0, unit, True)
     room = claimed - observed if relation in "≤<" else observed - claimed
     room = -abs(room) if relation == "=" else room
-    allowance = 0 if method is Method.FRACTIONS else tolerance * (1 + abs(claimed))
+    rounded = method is not Method.FRACTIONS
+    allowance = TOLERANCE * (1 + abs(claimed)) if rounded else 0
     holds = room > allowance if relation in "<>" else room >= -allowance
     shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
     agree = relation == "=" and holds.all()  # Errors are then mere rounding: show a large case.
     j = shown[_first_least(-abs(claimed[shown]) if agree else room[shown])]
     numbers = float(observed[j]), relation, float(claimed[j]), float(room[j])
-    return Evidence(what, method, *numbers, int(counts.sum()), unit, bool(holds.all()), log)
+    tested, held = int(counts.sum()), bool(holds.all())
+    return Evidence(what, method, *numbers, tested, unit, held, log, rounded)
+
+
+def compare_pairs(
+    what: str, method: Method, pairs: Sequence[tuple[Any, Any]], relation: str, unit: str = "cases"
+) -> Evidence:
+    """`compare`, for a list of (observed, claimed)."""
+    return compare(what, method, [a for a, _ in pairs], relation, [b for _, b in pairs], unit)
 
 
 def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Evidence:
@@ -90,25 +98,22 @@ def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Eviden
     (holds,) = _flat(np.asarray(holds, bool))
     wrong = int((~holds).sum())
     return Evidence(
-        f"exceptions to: {what}", method, wrong, "=", 0, -wrong, len(holds), unit, not wrong
+        f"{what}: exceptions", method, wrong, "=", 0, -wrong, len(holds), unit, not wrong
     )
 
 
-def sampled(
-    what: str, mean: Any, claimed: Any, size: int, tested: int, unit: str, variance: Any = None
-) -> Evidence:
+def sampled(what: str, mean: Any, claimed: Any, size: int, samples: int, unit: str) -> Evidence:
     """Compare means of `size` independent draws in [0, 1] with their claimed values.
 
-    The allowance is Bernstein's inequality, with a union bound over the means: it needs no normal
-    approximation. The variance defaults to that of a frequency.
+    The allowance is Bernstein's inequality, with a union bound over the means, so it needs no
+    normal approximation. A draw in [0, 1] with mean p has variance at most p(1 − p).
     """
     mean, claimed = _flat(mean, claimed)
     if not len(mean):
-        return compare(what, Method.SAMPLED, mean, "=", claimed, unit)
-    variance = claimed * (1 - claimed) if variance is None else np.ravel(variance)
+        return compare(what, Method.SAMPLED, mean, "≈", claimed, unit)
     level = math.log(2 * len(mean) / FALSE_ALARM) / size
-    allowance = np.sqrt(2 * level * np.maximum(variance, 0)) + 2 * level / 3
+    allowance = np.sqrt(2 * level * claimed * (1 - claimed)) + 2 * level / 3
     room = allowance - abs(mean - claimed)
     j = _first_least(room / allowance)
     numbers = float(mean[j]), "≈", float(claimed[j]), float(room[j])
-    return Evidence(what, Method.SAMPLED, *numbers, tested, unit, bool((room >= 0).all()))
+    return Evidence(what, Method.SAMPLED, *numbers, size * samples, unit, bool((room >= 0).all()))

@@ -46,6 +46,11 @@ class Claim:
         return bool(self.counterexample)
 
     @property
+    def assumes_small_u(self) -> bool:
+        """Does the statement take u ≤ 1? From C3 on all do, but for P5 and the lower bound."""
+        return self.id[0] in "CPB" and self.id not in ("C1", "C2", "P5")
+
+    @property
     def check(self) -> Check:
         return _CHECKS[self.id][0]
 

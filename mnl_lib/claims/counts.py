@@ -1,0 +1,156 @@
+"""Checks of the counts in an epoch, E1 to E5."""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations, product
+from typing import Any
+
+import numpy as np
+
+from .. import bounds
+from ..epochs import estimate, sample_epochs
+from ..market import Market
+from ..validate import Floats
+from .evidence import Evidence, Method, compare, compare_pairs, sampled
+from .exact import Exact
+from .ledger import checks
+from .model import offers
+from .setting import Setting
+
+EPOCHS = 30_000
+VALUES = np.arange(6)
+CELLS = list(product(range(3), repeat=2))
+
+
+def _geometric(k: Any, mu: Any) -> Any:
+    return np.exp(bounds.log_pmf(k, float(mu)))
+
+
+def _frequencies(counts: Any) -> list[float]:
+    return [np.mean(counts == k) for k in VALUES]
+
+
+def _joint_frequencies(x: Any, y: Any) -> list[float]:
+    return [np.mean((x == a) & (y == b)) for a, b in CELLS]
+
+
+def _moments(setting: Setting) -> Iterator[tuple[Floats, Floats, Floats]]:
+    """For each set: u, and the mean and covariance of its counts, from choice probabilities alone.
+
+    Given k purchases in the epoch, the counts are multinomial; the sum over k is numerical.
+    """
+    for shop in setting.shops:
+        for S in (S for S in shop.subsets if shop.U(S)):
+            p = shop.market.probabilities(S)
+            k, share = np.arange(int(60 / p[-1])), p[:-1] / p[:-1].sum()
+            law = p[-1] * (1 - p[-1]) ** k
+            mean = share * (law @ k)
+            second = np.outer(share, share) * (law @ (k * (k - 1))) + np.diag(mean)
+            yield shop.arguments[1][list(S)], mean, second - np.outer(mean, mean)
+
+
+@checks("E1", "The length itself, last customer included, is geometric with mean U.", last=1)
+def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
+    exact, formula = [], []
+    for shop in setting.shops:
+        for S in shop.subsets[1:]:
+            stop = shop.market.probabilities(S)[-1]
+            exact.append(stop * (1 - stop) ** VALUES)
+            formula.append(_geometric(VALUES + last, shop.U(S)))
+    yield compare("law of the length", Method.EXACT, exact, "=", formula, "values")
+
+    rng, cases = setting.rng("E1"), offers(setting)
+    seen = [
+        _frequencies(sample_epochs(shop.market, S, EPOCHS, rng).sum(axis=1) + last)
+        for shop, S in cases
+    ]
+    claimed = [_geometric(VALUES, shop.U(S)) for shop, S in cases]
+    yield sampled("frequency of a length", seen, claimed, EPOCHS, len(cases), "epochs")
+
+
+@checks("E2", "The count is Poisson with mean u.", poisson=True)
+def count(setting: Setting, poisson: bool = False) -> Iterator[Evidence]:
+    def law(u: float) -> Any:
+        if poisson:
+            return [math.exp(-u) * u**k / math.factorial(k) for k in VALUES]
+        return _geometric(VALUES, u)
+
+    exact, formula = [], []
+    for shop in setting.shops:
+        for S in shop.subsets[1:]:
+            *p, stop = shop.market.probabilities(S)
+            exact += [stop / (stop + own) * (own / (stop + own)) ** VALUES for own in p]
+            formula += [law(float(shop.u[i])) for i in S]
+    yield compare("law of a count", Method.EXACT, exact, "=", formula, "values")
+
+    rng, cases, seen, claimed = setting.rng("E2"), offers(setting), [], []
+    for shop, S in cases:
+        seen += [_frequencies(column) for column in sample_epochs(shop.market, S, EPOCHS, rng).T]
+        claimed += [law(float(shop.u[i])) for i in S]
+    yield sampled("frequency of a count", seen, claimed, EPOCHS, len(cases), "epochs")
+
+
+@checks("E3", "The variance is u, as for a Poisson count.", excess=0)
+def moments(setting: Setting, excess: int = 1) -> Iterator[Evidence]:
+    rows = [(u, mean, np.diag(covariance)) for u, mean, covariance in _moments(setting)]
+    u, mean, variance = np.concatenate(rows, axis=1)
+    yield compare("mean", Method.EXACT, mean, "=", u, "counts")
+    yield compare("variance", Method.EXACT, variance, "=", u * (1 + excess * u), "counts")
+
+
+@checks("E4", "The counts of two items in one epoch are independent.", independent=True)
+def dependence(setting: Setting, independent: bool = False) -> Iterator[Evidence]:
+    def joint(a: int, b: int, u: float, v: float) -> float:
+        if independent:
+            return _geometric(a, u) * _geometric(b, v)
+        return math.comb(a + b, a) * u**a * v**b / (1 + u + v) ** (a + b + 1)
+
+    pairs = [
+        (covariance[i, j], 0 if independent else u[i] * u[j])
+        for u, _, covariance in _moments(setting)
+        for i, j in combinations(range(len(u)), 2)
+    ]
+    yield compare_pairs("covariance", Method.EXACT, pairs, "=", "pairs")
+
+    rng, shops, seen, claimed = setting.rng("E4"), setting.shops[:3], [], []
+    for shop in shops:
+        X, u = sample_epochs(shop.market, range(shop.n), EPOCHS, rng), shop.arguments[1]
+        for i, j in combinations(range(shop.n), 2):
+            seen += _joint_frequencies(X[:, i], X[:, j])
+            claimed += [joint(a, b, u[i], u[j]) for a, b in CELLS]
+    yield sampled("joint frequency", seen, claimed, EPOCHS, len(shops), "epochs")
+
+
+@checks("E5", "The list stays i.i.d. geometric if epochs with no sale are left out.", sales=1)
+def sequence(setting: Setting, sales: int = 0) -> Iterator[Evidence]:
+    rng, size, real, seen, claimed = setting.rng("E5"), 2_000, 0, [], []
+    for trace in setting.traces():
+        # Choose epochs by when they start: those that end by T are biased towards short (X2).
+        early = np.cumsum(trace.lengths) - trace.lengths < trace.T / 2
+        kept = early & (trace.counts.sum(axis=1) >= sales)
+        for i, u in enumerate(bounds.utilities(trace.market)):
+            X = trace.counts[kept & trace.offered[:, i], i][: 2 * size]
+            real += len(X)
+            X = np.append(X, rng.geometric(1 / (1 + u), 2 * size - len(X)) - 1)
+            seen += _joint_frequencies(X[::2], X[1::2])
+            claimed += [_geometric(a, u) * _geometric(b, u) for a, b in CELLS]
+    evidence = sampled("two successive counts", seen, claimed, size, 1, "counts")
+    yield evidence._replace(tested=real)  # The fresh draws test nothing.
+
+
+@checks("X2")
+def completed_epoch(setting: Setting) -> Iterator[Evidence]:
+    shop = Exact(Market([1], [1], 1))
+    paths = [(p, epochs[0]) for p, epochs in shop.paths(T=2) if len(epochs) > 1]
+    zero = sum(p for p, first in paths if not first.bought) / sum(p for p, _ in paths)
+    yield compare("chance of count 0, if not last", Method.FRACTIONS, zero, "=", 1)
+    yield compare("against the geometric law", Method.EXACT, float(zero), ">", _geometric(0, 1))
+
+
+@checks("X3")
+def optional_stopping(setting: Setting) -> Iterator[Evidence]:
+    first, second = np.indices((80, 80))  # The rest of the series is below 1e-20.
+    u_hat = np.where(first > 0, estimate(2, first + second), estimate(1, first))
+    mean = np.sum(_geometric(first, 1) * _geometric(second, 1) * u_hat)
+    yield compare("mean of û", Method.EXACT, mean, "=", 3 / 4)
+    yield compare("against u", Method.EXACT, mean, "<", 1)

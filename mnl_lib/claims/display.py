@@ -1,0 +1,49 @@
+"""Evidence as text. It must read the same on every machine, so rounding errors never show."""
+
+import math
+
+from .evidence import TOLERANCE, Evidence
+
+COLUMNS = ["What is compared", "Method", "Observed", "Claimed", "Slack", "Tested"]
+
+
+def number(x: float) -> str:
+    """Three significant figures."""
+    if not math.isfinite(x):
+        return "none" if math.isnan(x) else f"{x}".replace("inf", "∞")
+    if abs(x) < 1e-12:
+        return "0"
+    x = float(f"{float(f'{x:.7g}'):.3g}")  # In two stages, so that 0.3125 ± 1e-16 has one answer.
+    return f"{x:,.0f}" if 100 <= abs(x) < 1e7 else f"{x:.3g}"
+
+
+def _from_log(x: float) -> str:
+    """eˣ, even if that is beyond the range of a float."""
+    if not math.isfinite(x) or abs(x) < 9:
+        return number(math.exp(x))
+    exponent, rest = divmod(round(x / math.log(10), 7), 1)
+    mantissa = round(10**rest, 2)
+    return f"{mantissa:g}e{exponent:+03.0f}" if mantissa < 10 else f"1e{exponent + 1:+03.0f}"
+
+
+def _slack(evidence: Evidence) -> str:
+    if math.isnan(evidence.slack):
+        return "none"
+    if evidence.relation == "=" and evidence.held:
+        return f"error < {TOLERANCE:.0e}".replace("-0", "-") if evidence.rounded else "0"
+    if evidence.held and abs(evidence.slack) <= TOLERANCE * (1 + abs(evidence.claimed)):
+        return "0 (tight)"
+    return f"×{_from_log(evidence.slack)}" if evidence.log else number(evidence.slack)
+
+
+def cells(evidence: Evidence) -> list[str]:
+    """One row of a table with the headings COLUMNS."""
+    show = _from_log if evidence.log else number
+    return [
+        evidence.what,
+        evidence.method,
+        show(evidence.observed),
+        f"{evidence.relation} {show(evidence.claimed)}",
+        _slack(evidence),
+        f"{evidence.tested:,} {evidence.unit.removesuffix('s' * (evidence.tested == 1))}",
+    ]

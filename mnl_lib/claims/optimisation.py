@@ -1,0 +1,125 @@
+"""Checks of the best assortment, S1 to S6, against trying every set in fractions."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise, product
+
+from .. import assortment
+from ..market import Market
+from .evidence import TOLERANCE, Evidence, Method, always, compare, compare_pairs
+from .exact import Exact, Items
+from .ledger import checks
+from .setting import NOT_NESTED, Setting, restrict
+
+TARGETS = [Fraction(k, 8) for k in range(9)]
+
+
+def _leaders(key: Sequence[Fraction], k: int) -> Items:
+    return tuple(sorted(sorted(range(len(key)), key=lambda i: -key[i])[:k]))
+
+
+def _best_prefix(shop: Exact, key: Sequence[Fraction]) -> Fraction:
+    """The most that can be earned by ranking the items and taking the first few."""
+    return max(shop.R[_leaders(key, k)] for k in range(shop.K + 1))
+
+
+@checks("S1", "R(S) ≥ β exactly when the total score is at least 0.", share=0)
+def clearing(setting: Setting, share: int = 1) -> Iterator[Evidence]:
+    agree, pairs = [], []
+    for shop in setting.shops:
+        for S in shop.allowed:
+            earned = shop.market.revenue(S)
+            for beta in (*TARGETS, shop.R[S]):
+                surplus = shop.score(S, beta) - share * beta
+                agree.append((shop.R[S] >= beta) == (surplus >= 0))
+                pairs.append(((earned - beta) * (1 + shop.U(S)), float(surplus)))
+    yield always("R ≥ β iff score ≥ β", Method.FRACTIONS, agree)
+    yield compare_pairs("(1+U)(R − β), against score − β", Method.EXACT, pairs, "=")
+
+
+@checks("S2", "The K largest scores are best even when some are negative.", fill=True)
+def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
+    pairs, agree = [], []
+    for shop, beta in product(setting.shops, TARGETS):
+        step = assortment.can_earn(*shop.arguments, float(beta))
+        scores = [shop.score((i,), beta) for i in range(shop.n)]
+        S = _leaders(scores, shop.K) if fill else step.items
+        most = max(sum(scores[i] for i in other) for other in shop.allowed)
+        pairs.append((float(shop.score(S, beta)), float(most)))
+        tie = abs(shop.best - beta) < TOLERANCE
+        agree.append(len(S) <= shop.K and (tie or step.feasible == (shop.best >= beta)))
+    yield compare_pairs("top-K score, against the best", Method.EXACT, pairs, "=", "targets")
+    yield always("the test answers rightly", Method.EXACT, agree, "targets")
+
+
+@checks("S3", "One test fewer still brings the last feasible β within η.", stretch=2)
+def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
+    gaps, losses, counted = [], [], []
+    for shop, eta in product(setting.shops, (0.5, 0.25, 0.1, 2**-5, 0.01, 2**-10, 2**-16)):
+        steps = assortment.bisection_steps(*shop.arguments, stretch * eta)
+        low = max((step.beta for step in steps if step.feasible), default=0.0)
+        found = assortment.bisection(*shop.arguments, stretch * eta).items
+        gaps.append(abs(shop.best - low) / eta)
+        losses.append(float(shop.best - shop.R[found]) / eta)
+        counted.append(eta / 2 < 2.0 ** -len(steps) / stretch <= eta)
+    yield compare("distance of β from β∗, over η", Method.EXACT, gaps, "≤", 1, "searches")
+    yield compare("loss, over η", Method.EXACT, losses, "≤", 1, "searches")
+    yield always("⌈log₂(1/η)⌉ tests", Method.EXACT, counted, "searches")
+
+
+@checks("S4", "The k dearest items, for k ≤ K, are enough as candidates.", by_price=True)
+def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
+    pairs, sizes = [], []
+    for shop in setting.shops:
+        sets = [step.items for step in assortment.candidate_steps(*shop.arguments)]
+        found = shop.R[assortment.best_candidate(*shop.arguments).items]
+        pairs.append((float(_best_prefix(shop, shop.r) if by_price else found), float(shop.best)))
+        sizes.append((len(sets), shop.n * (shop.n + 1) // 2 + 1))
+    yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
+    yield compare_pairs("candidates", Method.EXACT, sizes, "≤", "markets")
+
+
+@checks("S5", "One step is enough: the top-K set at β = 0 is optimal.", one_step=True)
+def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
+    pairs, rises = [], []
+    for shop in setting.shops:
+        steps = assortment.newton_steps(*shop.arguments)
+        found = steps[0] if one_step else assortment.best_assortment(*shop.arguments)
+        pairs.append((float(shop.R[found.items]), float(shop.best)))
+        rises += [
+            a.beta < b.beta and abs(a.revenue - b.beta) < TOLERANCE for a, b in pairwise(steps)
+        ]
+    yield compare_pairs("final revenue, against β∗", Method.EXACT, pairs, "=", "markets")
+    yield always("β rises to the last revenue", Method.EXACT, rises, "steps")
+
+
+@checks("S6", "With K < n, the K dearest of the items with r > β∗ are optimal.", capped=True)
+def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
+    pairs = []
+    for shop in setting.shops:
+        K = shop.K if capped else shop.n
+        best = shop.best if capped else max(shop.R.values())
+        pairs.append((shop.R[tuple(i for i in _leaders(shop.r, K) if shop.r[i] > best)], best))
+    yield compare_pairs("threshold set, against β∗", Method.FRACTIONS, pairs, "=", "markets")
+
+    shops = [Exact(restrict(NOT_NESTED, range(4), K)) for K in (1, 2, 3)]
+    optima = [set(shop.market.best.items) for shop in shops]
+    dropped = sum(len(small - large) for small, large in pairwise(optima))
+    yield compare("example: items dropped as K grows", Method.EXACT, dropped, ">", 0, "markets")
+    r, u = shops[0].r, shops[0].u
+    misses = [
+        min(_best_prefix(shop, key) / shop.best for shop in shops)
+        for key in (r, u, [shops[0].score((i,), 0) for i in range(4)])
+    ]
+    yield compare("example: a ranking's share of β∗", Method.FRACTIONS, misses, "<", 1, "rankings")
+
+
+@checks("X1")
+def upper_end(setting: Setting) -> Iterator[Evidence]:
+    shop, eta, low, high = Exact(Market([0.49, 0.49], [1, 1], 2)), 1 / 4, 0.0, 1.0
+    while high - low > eta:  # Not `bisection_steps`, which would start from [0, max r].
+        step = assortment.can_earn(*shop.arguments, (low + high) / 2)
+        low, high = (step.beta, high) if step.feasible else (low, step.beta)
+    loss = float(shop.best - shop.R[assortment.can_earn(*shop.arguments, high).items])
+    yield compare("loss at the upper end", Method.EXACT, loss, "=", 49 / 150)
+    yield compare("that loss, against η", Method.EXACT, loss, ">", eta)
