@@ -71,7 +71,7 @@ class Number(Exercise):
             return f"The answer is a number, such as 0.25 or 1/4; you gave {attempt!r}."
         if abs(attempt) < 1e300 and math.isclose(attempt, target, rel_tol=self.tolerance):
             return None
-        return f"That is too {'large' if target < attempt else 'small'}."
+        return f"That is too {'small' if attempt < target else 'large'}."
 
 
 class OneOf(Exercise):
