@@ -111,7 +111,7 @@ def log_likelihood(u: ArrayLike, offers: Offers, choices: ArrayLike) -> Any:
 
 def _bounded(sales: Sales) -> NDArray[np.bool_]:
     """The items that lost a customer to no purchase, or to an item that did, and so on."""
-    bounded = np.zeros(sales.offered.shape[1], bool)
+    bounded: Any = np.zeros(sales.offered.shape[1], bool)
     while True:
         beaten = sales.offered[sales.declined + sales.bought @ bounded > 0].any(axis=0)
         if (beaten == bounded).all():

@@ -32,7 +32,7 @@ def tails(what: str, log_tail: Any, log_bound: Any) -> Evidence:
     return compare(what, Method.TAILS, log_tail, "≤", log_bound, "tails", counts=counts, log=True)
 
 
-def band_points(means: Floats) -> tuple[Floats, Floats, Floats]:
+def band_points(means: Floats) -> tuple[Any, Any, Any]:
     """Triples (u, û, z) across the band (**), ends included. z = u/16 puts û = 0 on its edge."""
     u, scale, place = grid(means, np.append(np.geomspace(1e-11, 1e3, 57), 1 / 16), FRACTIONS)
     low, high = bounds.band(u, 1, u * scale)

@@ -79,8 +79,11 @@ def compare(
     allowance = TOLERANCE * (1 + abs(claimed)) if rounded else 0
     holds = room > allowance if relation in "<>" else room >= -allowance
     shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
-    agree = relation == "=" and holds.all()  # Errors are then mere rounding: show a large case.
-    j = shown[_first_least(-abs(claimed[shown]) if agree else room[shown])]
+    if relation == "=" and holds.all():  # The errors are mere rounding: show a large case.
+        order = -abs(claimed)
+    else:  # A broken tail bound is worst at 1e-9000 or so: show the likeliest breach.
+        order = -claimed if log and not holds.all() else room
+    j = shown[_first_least(order[shown])]
     numbers = float(observed[j]), relation, float(claimed[j]), float(room[j])
     tested, held = int(counts.sum()), bool(holds.all())
     return Evidence(what, method, *numbers, tested, unit, held, log, rounded)

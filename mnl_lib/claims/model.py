@@ -26,7 +26,8 @@ def offers(setting: Setting) -> list[tuple[Exact, Items]]:
 @checks("M1", "Buying nothing has weight 1.1 in place of 1.", outside=1.1)
 def probabilities(setting: Setting, outside: float = 1) -> Iterator[Evidence]:
     def formula(shop: Exact, S: Items) -> list[float]:
-        return [float(w / (outside + shop.U(S))) for w in (*(shop.u[i] for i in S), outside)]
+        weights = [*(float(shop.u[i]) for i in S), outside]
+        return [weight / sum(weights) for weight in weights]
 
     pairs = [
         pair

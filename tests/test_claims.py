@@ -1,0 +1,187 @@
+import json
+import subprocess
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import mnl_lib as mnl
+from mnl_lib import claims
+from mnl_lib.claims import display, evidence, ledger
+from mnl_lib.claims.evidence import Method, always, compare, sampled
+from mnl_lib.claims.report import verify_command
+
+TRUE = [id for id, claim in claims.LEDGER.items() if not claim.is_shortcut]
+PATHWISE = ["P1", "P2", "P3", "P4", "P6"]
+
+
+@pytest.fixture(scope="module")
+def report():
+    return claims.check()
+
+
+@pytest.fixture(scope="module")
+def neighbours():
+    return claims.check(*TRUE, neighbour=True)
+
+
+@pytest.mark.parametrize("id", claims.LEDGER)
+def test_the_claim_passes(report, id):
+    assert report[id].passed, report[id].evidence
+
+
+@pytest.mark.parametrize("id", TRUE)
+def test_the_same_check_rejects_the_false_neighbour(neighbours, id):
+    assert neighbours[id].neighbour
+    assert neighbours[id].contradicted
+
+
+def test_the_ledger_is_complete_and_in_order():
+    sizes = {"M": 4, "S": 6, "N": 2, "E": 5, "C": 9, "P": 7, "L": 3, "B": 3, "X": 10}
+    ids = list(claims.LEDGER)
+    assert set(ids) == {f"{topic}{k + 1}" for topic, size in sizes.items() for k in range(size)}
+    chapters = [claim.chapter for claim in claims.LEDGER.values()]
+    assert chapters == sorted(chapters)
+    for place, claim in enumerate(claims.LEDGER.values()):
+        assert set(claim.rests_on) <= set(ids[:place]) & set(TRUE)
+        assert claim.is_shortcut == claim.id.startswith("X")
+
+
+@pytest.mark.parametrize("id", claims.LEDGER)
+def test_a_statement_is_one_quotation(id):
+    text = claims.state(id)._repr_markdown_()
+    assert text.startswith(f"> **{id}.")
+    assert ("This is false" in text) == (id not in TRUE)
+    for line in text.splitlines():
+        assert line.startswith(">")
+        assert line.count("$") % 2 == 0
+        assert line.count("{") == line.count("}")
+
+
+def test_the_false_alarm_budget(report):
+    tests = sum(part.relation == "≈" for outcome in report for part in outcome.evidence)
+    setting = claims.setting.Setting()
+    good_event = sum(2 / (market.n * setting.T) for market in setting.run_markets)
+    assert tests * evidence.FALSE_ALARM + good_event < 2e-5
+
+
+def test_the_allowance_keeps_its_false_alarm_rate():
+    from scipy.stats import binom
+
+    size = 400
+    for p in (0.001, 0.05, 0.5):
+        alarms = [k for k in range(size + 1) if not sampled("", k / size, p, size, 1, "").passed]
+        assert 0 < binom.pmf(alarms, size, p).sum() <= evidence.FALSE_ALARM
+
+
+def test_a_result_depends_on_the_seed_and_not_on_the_other_checks(report):
+    for id in ("E2", "P3"):
+        assert claims.check(id)[id].evidence == report[id].evidence
+        assert claims.check(id, seed=1)[id].evidence != report[id].evidence
+
+
+def test_a_run_too_short_to_test_a_step_does_not_pass():
+    short = claims.check(*PATHWISE, T=500)
+    assert {outcome.verdict for outcome in short} == {"NOT TESTED"}
+    assert not short.passed
+    assert "larger T" in short._repr_markdown_()
+
+
+def test_comparisons_fail_when_they_should():
+    assert not compare("", Method.GRID, [], "≤", []).passed
+    assert not always("", Method.GRID, []).passed
+    assert not compare("", Method.GRID, [0, np.nan], "≤", 1).passed
+    assert not compare("", Method.GRID, [0, 2], "≤", 1, counts=[True, False]).passed
+    assert not compare("", Method.GRID, 1, "<", 1).passed
+    assert not compare("", Method.FRACTIONS, 1 + Fraction(1, 10**30), "=", 1).passed
+    assert not sampled("", [np.nan], [0.5], 100, 1, "").passed
+
+
+def test_rounding_errors_do_not_reach_the_table():
+    def row(relation, noise):
+        observed = np.array([0.3125, 0.125]) + noise
+        return display.cells(compare("", Method.EXACT, observed, relation, [0.3125, 0.125]))
+
+    for relation in "=≤":
+        assert row(relation, 0) == row(relation, [1e-15, -1e-15]) == row(relation, [-1e-15, 1e-15])
+
+
+def test_every_row_of_the_table_has_the_same_columns(report, neighbours):
+    for result in (report, neighbours):
+        rows = [line for line in result._repr_markdown_().splitlines() if line.startswith("|")]
+        assert {row.count("|") for row in rows} == {9}
+
+
+@pytest.mark.parametrize(
+    ("broken", "first", "later", "survivor"),
+    [("mnl", "M1", "C9", "C4"), ("small_u", "C3", "P1", "E2"), ("radius", "C8", "P1", "C9")],
+)
+def test_a_broken_assumption_shows_which_step_falls_first(broken, first, later, survivor):
+    result = claims.check(first, survivor, later, broken=broken)
+    assert result.failed == [first, later]
+    assert result.first_to_fall == [first]
+    assert "P7" in result.undermined
+
+
+def test_dependants():
+    assert claims.dependants("L1") == ["L3"]
+    assert claims.dependants("P5") == ["P7", "B1", "B2", "B3"]
+    assert claims.dependants() == []
+
+
+def test_a_readers_market_in_any_unit():
+    market = mnl.Market([30, 24, 0, 18, 9], [0.1, 0.5, 1, 0.7, 0], 2)
+    assert claims.check(*TRUE, market=market).failed == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"market": [1, 2]}, "must be a Market"),
+        ({"market": mnl.Market([1], [2], 1)}, "allow_large_u=True"),
+        ({"market": mnl.Market([1], [1e6], 1), "allow_large_u": True}, "largest u"),
+        ({"market": mnl.Market([1, 0], [0, 1], 1)}, "nothing to check"),
+        ({"market": mnl.markets.graded(2000, 2)}, "at most 1,000"),
+        ({"market": mnl.markets.shop(), "broken": "mnl"}, "one or the other"),
+        ({"broken": "luck"}, "mnl, small_u, radius"),
+        ({"neighbour": "M1"}, "being checked"),
+        ({"radius": 3}, "pair"),
+        ({"seed": -1}, "seed"),
+        ({"T": 10**9}, "T must be at most"),
+    ],
+)
+def test_bad_arguments_are_explained(arguments, message):
+    with pytest.raises(ValueError, match=message):
+        claims.check("P1", **arguments)
+
+
+def test_verify_prints_a_table(capsys):
+    assert verify_command(["m4", "X5"], 3, False) == 0
+    text = capsys.readouterr().out
+    assert "8.12e-11" in text
+    assert "Seed 3: 2 of 2 passed." in text
+
+
+def test_verify_prints_strict_json_and_reports_a_failure(capsys, monkeypatch):
+    def untested(setting):
+        yield compare("nothing", Method.GRID, [], "≤", [])
+
+    monkeypatch.setitem(ledger._CHECKS, "M3", (untested, None))
+    assert verify_command(["M3", "C2", "X6"], 0, True) == 1
+    rows = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    assert {row["id"]: row["passed"] for row in rows} == {"M3": False, "C2": True, "X6": True}
+    assert {"observed", "claimed", "slack", "method", "tested"} <= set(rows[1]["evidence"][0])
+
+
+def test_verify_names_the_valid_ids():
+    with pytest.raises(ValueError, match="Z9.*M1, M2.*B3"):
+        verify_command(["Z9"], 0, False)
+
+
+def test_the_ledger_loads_no_plotting():
+    code = (
+        "import sys, mnl_lib.claims.report;"
+        "assert not {'matplotlib', 'ipywidgets'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
