@@ -15,6 +15,7 @@ from .validate import Floats, Ints
 
 MAX_SETS = 2_000_000
 MAX_CANDIDATE_ITEMS = 1_000
+MAX_COUNTED_K = 2_000
 
 
 class Assortment(NamedTuple):
@@ -38,7 +39,8 @@ class Step(NamedTuple):
 def count_assortments(n: int, K: int) -> int:
     """J, the number of non-empty sets of at most K of n items."""
     n, K = validate.whole("n", n), validate.whole("K", K)
-    return sum(math.comb(n, k) for k in range(1, min(n, K) + 1))
+    largest = validate.whole("K, for counting,", min(n, K), 1, MAX_COUNTED_K)
+    return sum(math.comb(n, k) for k in range(1, largest + 1))
 
 
 def all_assortments(n: int, K: int, limit: int = MAX_SETS) -> Iterator[tuple[int, ...]]:

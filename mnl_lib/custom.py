@@ -1,6 +1,8 @@
 """Turn a reader's plain function into a policy, compiled where that is possible."""
 
 import inspect
+import io
+import random
 import re
 import types
 import warnings
@@ -40,17 +42,26 @@ class IndexPolicy(Policy):
     def __init__(self, index: Callable[..., float], name: str | None = None) -> None:
         index = getattr(index, "py_func", index)
         self._name = name or getattr(index, "__name__", "my policy")
-        required = [p for p in inspect.signature(index).parameters.values() if p.default is p.empty]
-        self._arity = len(required)
+        try:
+            self._arity = sum(
+                p.default is p.empty for p in inspect.signature(index).parameters.values()
+            )
+        except (TypeError, ValueError):
+            self._arity = 0
         if self._arity not in (3, 4):
             raise PolicyError(
                 f"{self._name} must take (N, purchases, L), or (N, purchases, L, rng) if random"
             )
-        for N, purchases in _PROBES:
-            if len({self._try(index, N, purchases, 10.0, strict=N == 0) for _ in range(3)}) > 1:
-                raise self._unseeded()
         # Pickled by value: it travels to workers, and a changed variable gives a new cache key.
-        self._code = cloudpickle.dumps(_rebuilt(index, lambda copy: copy))
+        self._code = _stored(_rebuilt(index, lambda copy: copy))
+        index = _loaded(self._code)
+        for N, purchases in _PROBES:
+            answers, states = set(), set()
+            for _ in range(4):
+                answers.add(self._try(index, N, purchases, 10.0, strict=N == 0))
+                states.add(_shared_randomness())
+            if len(answers) > 1 or len(states) == 4:  # Another thread may draw now and then.
+                raise self._unseeded()
         refresh, self.why_slow = _compile(self._code, self._arity)
         if self.why_slow:
             warnings.warn(
@@ -75,10 +86,12 @@ class IndexPolicy(Policy):
         return self._arity == 4 or bool(self.why_slow)
 
     def refresher(self) -> Any:
+        if self.why_slow:  # A copy for each run, so that what it remembers stays in that run.
+            return refresher(_loaded(self._code), self._arity)
         return _compile(self._code, self._arity)[0]
 
     def explain_failure(self, table: Floats, L: float) -> None:
-        index = cloudpickle.loads(self._code)
+        index = _loaded(self._code)
         for N, purchases in zip(table[EPOCHS], table[SOLD], strict=True):
             self._try(index, N, purchases, L)
 
@@ -109,6 +122,31 @@ class IndexPolicy(Policy):
         )
 
 
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, value: Any) -> Any:
+        if hasattr(type(value), "__del__"):  # Discarding a slider's copy would close the slider.
+            raise TypeError(f"{type(value).__name__} must not be copied")
+        return super().reducer_override(value)
+
+
+def _stored(function: Any) -> Any:
+    """The pickled function, or the function itself if it reads a widget, a lock or an open file."""
+    try:
+        _Pickler(file := io.BytesIO()).dump(function)
+    except Exception:
+        return function
+    return file.getvalue()
+
+
+def _loaded(code: Any) -> Any:
+    return cloudpickle.loads(code) if isinstance(code, bytes) else code
+
+
+def _shared_randomness() -> bytes:
+    """The state of the generators behind `random` and `np.random`, which no seed here controls."""
+    return cloudpickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
+
+
 def _rebuilt(function: Any, wrap: Callable[[Any], Any], callers: tuple[Any, ...] = ()) -> Any:
     """A wrapped copy of a function, and of the reader's own helper functions that it calls."""
     if not inspect.isfunction(function) or function in callers:
@@ -119,30 +157,33 @@ def _rebuilt(function: Any, wrap: Callable[[Any], Any], callers: tuple[Any, ...]
         own = getattr(value, "__module__", None) == package
         return _rebuilt(value, wrap, (*callers, function)) if own else value
 
-    scope = {name: copied(value) for name, value in _globals_read(function).items()}
+    names, known = _names_read(function), function.__globals__
+    scope = {name: copied(known[name]) for name in names if name in known}
     cells = tuple(types.CellType(copied(cell.cell_contents)) for cell in function.__closure__ or ())
     scope["__name__"] = function.__module__
     copy = types.FunctionType(function.__code__, scope, None, function.__defaults__, cells)
     copy.__kwdefaults__ = function.__kwdefaults__
+    # A module is pickled by name, so add the numbers read from it (settings.C) to the cache key.
+    modules = [vars(value) for value in scope.values() if inspect.ismodule(value)]
+    settings = [module.get(name) for module in modules for name in names]
+    vars(copy)["settings"] = [value for value in settings if isinstance(value, Real | np.ndarray)]
     return wrap(copy)
 
 
-def _globals_read(function: Any) -> dict[str, Any]:
+def _names_read(function: Any) -> list[str]:
     codes = [function.__code__]
     for code in codes:  # Comprehensions and inner functions have code of their own.
         codes += [inner for inner in code.co_consts if inspect.iscode(inner)]
-    names = sorted({name for code in codes for name in code.co_names})
-    return {name: function.__globals__[name] for name in names if name in function.__globals__}
+    return sorted({name for code in codes for name in code.co_names})
 
 
 @lru_cache(maxsize=64)
-def _compile(code: bytes, arity: int) -> tuple[Any, str]:
-    """The refresh loop for a pickled function, and why it is not compiled, if it is not."""
-    index = cloudpickle.loads(code)
+def _compile(code: Any, arity: int) -> tuple[Any, str]:
+    """The compiled refresh loop for a pickled function, or None and what prevents it."""
     try:
-        fast = _rebuilt(index, numba.njit(boundscheck=True))
+        fast = _rebuilt(_loaded(code), numba.njit(boundscheck=True))
         return numba.njit(REFRESH, nogil=True)(refresher(fast, arity)), ""
     except Exception as error:  # numba reports unsupported Python through many exception types.
         lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()
         reasons = [line for line in lines if line.strip() and not line.startswith("Failed in")]
-        return refresher(index, arity), (reasons or [type(error).__name__])[0]
+        return None, (reasons or [type(error).__name__])[0]

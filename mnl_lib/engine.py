@@ -14,10 +14,11 @@ from .shelf import EPOCHS, INDEX, SOLD, is_optimal, reoptimise, restock
 from .validate import Floats, Ints
 
 # Where a run stands, so that it can stop after any customer and go on later.
+# "opening" counts the epochs of fixed sets that come before the first use of the indices.
 CLOCK = np.dtype(
     [
         (name, np.int64)
-        for name in ("t", "epochs", "k", "in_epoch", "checkpoint", "switches", "since")
+        for name in ("t", "epochs", "opening", "k", "in_epoch", "checkpoint", "switches", "since")
     ]
     + [(name, np.float64) for name in ("gap", "regret")],
     align=True,
@@ -72,7 +73,7 @@ def serve(
         while t < pause and epochs < last_epoch:
             # Before an epoch: update the indices, and offer the set that is best under them.
             if not (in_epoch or hold_offer):
-                everyone = redraw_all or t == 0
+                everyone = redraw_all or epochs == clock["opening"]
                 faulty = refresh(table, len(items) if everyone else k, L, a, b, rng)
                 if faulty >= 0:
                     return faulty

@@ -46,15 +46,17 @@ def kl_index(N: float, purchases: float, L: float) -> float:
     if purchases >= N:
         return 1.0
     u_hat, level = estimate(N, purchases), 2 * L / N
-    if level == 0:
-        return u_hat
+    if u_hat == 0:  # d(0, q) = ln(1 + q).
+        return min(math.expm1(min(level, 1.0)), 1.0)
     # Start from the root's expansion in √level, so that one Newton step is usually enough.
     variance, skew = u_hat * (1 + u_hat), (1 + 2 * u_hat) / 3
     spread = math.sqrt(2 * level * variance)
     q = u_hat + spread + 2 * level * skew
     if level < variance:
         q += spread * level * (1 + skew**2 / variance) / 2
-    while True:  # Newton's method in q/(1+q), where d is convex, so it cannot diverge.
+    if level < 1e-12 * u_hat:  # The expansion is exact to rounding, and d is lost in it.
+        return min(q, 1.0)
+    for _ in range(100):  # Newton's method in q/(1+q), where d is convex, so it cannot diverge.
         q = min(q, 1.0)
         excess = (divergence(u_hat, q) - level) * q
         if q == 1 and excess <= 0:
@@ -63,6 +65,7 @@ def kl_index(N: float, purchases: float, L: float) -> float:
         if step**2 <= 1e-12 * q * (q - u_hat):
             return min(q - step, 1.0)
         q -= step
+    return math.nan  # Only arguments that are not numbers get here.
 
 
 REFRESH = types.int64(

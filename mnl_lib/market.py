@@ -43,16 +43,16 @@ class MixedMarket:
         K: int,
         names: Iterable[str] | None = None,
     ) -> None:
-        rows, sizes = (
-            [validate.market(r, u, K) for u in segments],
-            validate.amounts("shares", shares),
-        )
+        segments = validate.listing("segments", segments, "lists of utilities")
+        rows = [validate.market(r, u, K) for u in segments]
+        sizes = validate.amounts("shares", shares)
         if len(sizes) != len(rows) or not sizes.any():
             raise ValueError(f"shares must give the sizes of the {len(rows)} segments, not all 0")
         revenues, _, K = rows[0]
         n = len(revenues)
-        labels = tuple(map(str, range(n) if names is None else names))
-        if isinstance(names, str) or len(labels) != n:
+        given = range(n) if names is None else validate.listing("names", names, "strings")
+        labels = tuple(map(str, given))
+        if len(labels) != n:
             raise ValueError(f"names must be a list with one name for each of the {n} items")
         utilities = np.array([u for _, u, _ in rows])
         self.__setstate__(
@@ -102,6 +102,7 @@ class MixedMarket:
         return choice.lay_out(edges, self.r, self.segments, self.shares, items, len(items)), edges
 
 
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Market(MixedMarket):
     """n items with revenues r and utilities u, at most K on show, and MNL customers."""
 

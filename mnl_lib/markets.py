@@ -10,6 +10,8 @@ from . import validate
 from .market import Market, generator
 from .validate import Floats
 
+MAX_GENERATED_ITEMS = 10**7
+
 
 def shop(K: int = 3) -> Market:
     """The running example: a bakery with six recipes and room for three in the window."""
@@ -19,13 +21,13 @@ def shop(K: int = 3) -> Market:
 
 def graded(n: int, K: int) -> Market:
     """The dearer the item, the less it is liked, so a first optimistic guess is wrong."""
-    n = validate.whole("n", n)
+    n = validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
     return Market(np.linspace(1, 0.55, n), np.linspace(0.05, 0.5, n), K)
 
 
 def uniform(n: int, K: int, seed: int = 0) -> Market:
     """Revenues and utilities drawn uniformly from [0, 1]."""
-    r, u = generator(seed).random((2, validate.whole("n", n)))
+    r, u = generator(seed).random((2, validate.whole("n", n, 1, MAX_GENERATED_ITEMS)))
     return Market(r, u, K)
 
 
@@ -34,7 +36,7 @@ def lower_bound(n: int, K: int, epsilon: float, seed: int = 0) -> Market:
 
     The lower bound takes K ≥ 2, n ≥ 4K and ε ≤ 1. With K = 1 the hidden utility exceeds 1.
     """
-    n = validate.whole("n", n)
+    n = validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
     K = min(validate.whole("K", K), n)
     hidden = generator(seed).permutation(n) < K
     return Market(np.ones(n), (1 + validate.number("epsilon", epsilon) * hidden) / K, K)

@@ -131,10 +131,13 @@ class EpochRun(Run):
                 f"{policy.name}(N={N:.0f}, purchases={purchases:.0f}, L={self.L:.3g}) returned"
                 f" {value}; an index must be a number from 0 to {MAX_INDEX:g}."
             )
+        if self.done:  # Compiled `math` gives NaN in place of an error, and min(1, NaN) hides it.
+            policy.explain_failure(self.table[:, : self.clock["k"][0]], self.L)
 
     def _next_phase(self) -> None:
         """Hold the next set of the opening; after the last, commit or let the indices decide."""
         S, epochs = next(self.opening, (None, self.job.T + 1))
+        self.clock["opening"] = self.phase_end
         self.phase_end += epochs
         self.holding = S is not None or self.job.policy.commits
         if S is not None:

@@ -63,7 +63,8 @@ def is_optimal(table: Floats, tree: Floats, k: int, K: int) -> bool:
     """Is the offered set the top K at its own revenue β?"""
     beta = revenue(table[REVENUE], table[INDEX], k)
     lowest = _lowest_score(table, k, beta)
-    return lowest > 0 and highest(tree, beta)[1] <= (lowest if k == K else 0.0)
+    rounding = 1e-14 * beta  # Without it, two tied sets could take turns for ever.
+    return lowest > 0 and highest(tree, beta)[1] <= (lowest if k == K else 0.0) + rounding
 
 
 @inlined

@@ -1,6 +1,7 @@
 """Argument checks. Each error names the argument and what was expected."""
 
 import math
+import sys
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
@@ -29,7 +30,8 @@ def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
 
 def number(name: str, value: Any, least: float = 0, most: float = math.inf) -> float:
     """Return `value` as a finite float within its range."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    is_real = isinstance(value, Real) and not isinstance(value, bool)
+    if not (is_real and -math.inf < value < math.inf and abs(int(value)) <= sys.float_info.max):
         raise ValueError(f"{name} must be a finite number, got {value!r}")
     if not least <= float(value) <= most:
         expected = f"at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
@@ -51,7 +53,10 @@ def _first_bad(values: Floats) -> int:
 def amounts(name: str, values: ArrayLike) -> Floats:
     """Return a fresh array of one finite, non-negative number for each item."""
     try:
-        array = np.array(values, dtype=np.float64)
+        array = np.array(values)
+        if array.dtype.kind not in "biufO":  # NumPy would turn text, dates and 1j into floats.
+            raise TypeError(f"got values of type {array.dtype}")
+        array = array.astype(np.float64, copy=False)
     except (TypeError, ValueError, OverflowError) as error:
         raise ValueError(f"{name} must be a list of numbers, one for each item: {error}") from None
     if array.ndim != 1:
@@ -75,11 +80,17 @@ def market(r: ArrayLike, u: ArrayLike, K: int) -> tuple[Floats, Floats, int]:
     return revenues, utilities, min(whole("K", K), len(revenues))
 
 
+def listing(name: str, values: Any, of: str) -> Iterable[Any]:
+    """Check that `values` can be looped over, and is not a piece of text."""
+    if isinstance(values, str | bytes) or not np.iterable(values):
+        raise ValueError(f"{name} must be a list of {of}, got {values!r}")
+    return values
+
+
 def items(S: Iterable[int], n: int) -> Ints:
     """Check that `S` lists distinct items of a market with `n`."""
-    if isinstance(S, str) or not isinstance(S, Iterable):
-        raise ValueError(f"S must be a list of item numbers from 0 to {n - 1}, got {S!r}")
-    listed = [whole("each item in S", i, 0, n - 1) for i in S]
+    given = listing("S", S, f"item numbers from 0 to {n - 1}")
+    listed = [whole("each item in S", i, 0, n - 1) for i in given]
     if len(set(listed)) < len(listed):
         raise ValueError(f"S must not repeat an item, got {listed}")
     return np.array(listed, dtype=np.int64)
