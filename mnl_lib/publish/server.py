@@ -1,0 +1,42 @@
+"""Voilà, on this machine only and behind a token."""
+
+import socket
+import threading
+import webbrowser
+from collections.abc import Iterator
+from typing import Any
+
+from traitlets.config import Config
+from voila.app import Voila
+
+DEFAULTS = {
+    "Voila": {"ip": "127.0.0.1", "auto_token": True},
+    "VoilaConfiguration": {"template": "lecture", "theme": "light"},
+}
+
+
+class LectureServer(Voila):
+    def parse_command_line(self, argv: Any = None) -> None:
+        """Our defaults give way to the command line, but not to a voila.json for other work."""
+        super().parse_command_line(argv)
+        config = Config({name: dict(values) for name, values in DEFAULTS.items()})
+        config.merge(self.cli_config)
+        self.cli_config: Config = config
+        self.update_config(config)
+
+    def random_ports(self, port: int, n: int) -> Iterator[int]:
+        """Port 0 means any free port. Voilà would listen on one, but announce port 0."""
+        if port == 0:
+            with socket.create_server(("127.0.0.1", 0)) as probe:
+                port = probe.getsockname()[1]
+        return super().random_ports(port, n)
+
+    def launch_browser(self) -> None:
+        """Voilà's own leaves the token out, and lands on a login page."""
+        try:
+            browser = webbrowser.get(self.browser or None)
+        except webbrowser.Error:
+            self.log.warning("No web browser was found: open the address above in one.")
+            return
+        url = f"{self.connection_url}?token={self.identity_provider.token}"
+        threading.Thread(target=browser.open_new_tab, args=[url], daemon=True).start()
