@@ -78,7 +78,7 @@ def test_two_copies_of_an_explorer_share_nothing():
 def test_an_impossible_setting_is_named():
     with pytest.raises(ValueError, match="no control is called 'N'"):
         ch00.watch(N=3)
-    with pytest.raises(ValueError, match="no position 1234; nearest: 1000, 2000"):
+    with pytest.raises(ValueError, match="no position 1234; nearest: 1000, 500"):
         ch00.watch(T=1234)
 
 
