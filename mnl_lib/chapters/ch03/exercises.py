@@ -1,0 +1,49 @@
+"""Chapter 3's exercise checks."""
+
+import numpy as np
+
+from ... import count_assortments, markets
+from ...ui import Function, Number
+from ...validate import Floats
+
+SHOP = markets.shop()
+
+first_round = Number(
+    count_assortments(30, 5),
+    "At 500 customers a day, that is most of a year before any observation is used.",
+    {
+        count_assortments(30, 5) - count_assortments(30, 4): "Smaller windows are arms too.",
+        count_assortments(30, 5) + 1: "The empty window is not an arm.",
+        30**5: "Order does not matter, and no cake appears twice.",
+        30: "That counts the cakes. This learner has an arm for each set of cakes.",
+    },
+)
+
+
+def _fit(bought: Floats, T: int) -> Floats:
+    return bought / (T - bought.sum())
+
+
+one_window_fit = Function(
+    _fit,
+    "Dividing by the refusals cancels the denominator 1 + U that all the shares have in common.",
+    {
+        lambda bought, T: bought / T: "Those are the raw rates, which estimate u / (1 + U).",
+        lambda bought, T: bought / bought.sum(): "Shares of the sales ignore those who walk away.",
+        lambda bought, T: bought / (T - bought): (
+            "Someone who bought a rival cake did not walk away. Divide by the refusals only."
+        ),
+    },
+    [(np.array([20, 15, 30]), 115), (np.array([7, 0]), 10), (np.array([3]), 12)],
+)
+
+_FIRST = SHOP.probabilities([0, 1, 2])
+locked_out = Number(
+    float(1 - _FIRST[1] / (_FIRST[1] + _FIRST[-1])),
+    "The gateau and the eclair have dropped out of the answer. Chapter 4 is built on that.",
+    {
+        float(_FIRST[-1]): "That is a refusal by the very first customer. Others may buy first.",
+        float(1 - _FIRST[1]): "That is one customer not buying the tart. It may take several.",
+        float(_FIRST[1] / (_FIRST[1] + _FIRST[-1])): "That is the chance that the tart does sell.",
+    },
+)

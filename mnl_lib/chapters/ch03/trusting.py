@@ -1,0 +1,55 @@
+"""Two sellers who believe their estimates: greedy at once, explore-then-commit after a trial."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+
+from ... import ExploreThenCommit, Greedy, Result, markets, stream
+from ...ui import Explorer, Frame, Seed, Slider, style
+
+SHOP = markets.shop()
+RUNS = 30
+
+
+def _fan(ax: Axes, result: Result, title: str) -> str:
+    wrong = np.array([SHOP.best.items != S for S in result.offer])
+    curves = np.stack(np.broadcast_arrays(result.t, result.regret), axis=-1)
+    for kept, colour, width, words in [
+        (wrong, style.RED, 1.2, "on a wrong window"),
+        (~wrong, style.GREEN, 3, "on the best window"),
+    ]:
+        look: style.Look = {"color": colour, "linewidth": width, "alpha": 0.6}
+        ax.add_collection(LineCollection(list(curves[kept]), **look, label=f"{kept.sum()} {words}"))
+    ax.set(xlim=(0, result.T), xlabel="customers so far", ylabel="regret", title=title)
+    ax.set_xticks([0, result.T / 2, result.T])
+    ax.legend(title=result.policy.label, title_fontsize=10.5, alignment="left")
+    return f"{result.mean.max(initial=0):,.0f}"
+
+
+def _draw(left: Axes, right: Axes, m: int, T: int, seed: int) -> Iterator[Frame]:
+    experiments = [(SHOP, Greedy(), T), (SHOP, ExploreThenCommit(m), T)]
+    for greedy, patient in stream(experiments, RUNS, seed):
+        hasty = _fan(left, greedy, "Believe it at once")
+        later = _fan(right, patient, f"Believe it after m = {m:,}")
+        left.set_ylim(-0.006 * T, 0.6 * T)
+        right.set_ylim(-0.0015 * T, 0.15 * T)
+        yield Frame(
+            f"Mean regret of {RUNS} runs: greedy {hasty}, explore then commit {later}."
+            " The right panel is magnified four times.",
+            min(greedy.progress, patient.progress),
+        )
+
+
+trusting = Explorer(
+    _draw,
+    {
+        "m": Slider.log("refusals a trial m", 1, 5000, 10),
+        "T": Slider.log("customers T", 100, 10**6, 10_000),
+        "seed": Seed(),
+    },
+    alt="Two fans of regret curves. Nearly all of greedy's are rising straight lines; those of"
+    " explore then commit either go flat or rise for ever.",
+    presets={"A fair trial": {"m": 100}, "A very long trial": {"m": 1000}},
+)

@@ -1,0 +1,86 @@
+"""What chapter 4 says about its pictures."""
+
+import numpy as np
+import pytest
+
+import mnl_lib as mnl
+from mnl_lib.chapters import ch04
+from mnl_lib.chapters.ch04.bakery import EVERYONE, SHOP, geometric, window
+from mnl_lib.chapters.ch04.joint import column_means, pairs, table
+from mnl_lib.chapters.ch04.staying_put import market
+from mnl_lib.chapters.ch04.timeline import counts, customers
+
+each_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def test_the_quoted_shares_and_lengths():
+    alone, two, five = (SHOP.probabilities(window(r)) for r in [(), (3, 4), EVERYONE])
+    assert [alone[0], two[0], five[0]] == pytest.approx([0.38, 0.17, 0.14], abs=0.0051)
+    assert [round(50 * p[0]) for p in (alone, two)] == [19, 9]
+    assert [1 / alone[-1], 1 / five[-1]] == pytest.approx([1.6, 4.3])
+    assert [36 * alone[-1], 36 * five[-1]] == pytest.approx([22, 8], abs=0.51)
+
+
+@each_seed
+def test_the_timeline(seed):
+    alone, crowded = (customers(rivals, 36, seed) for rivals in [(), EVERYONE])
+    assert len(counts(alone)) > len(counts(crowded))
+    assert np.array_equal(customers(EVERYONE, 10, seed), crowded[:10])
+    assert np.array_equal(counts(crowded[np.isin(crowded, [3, -1])]), counts(crowded))
+
+
+def test_counts_by_hand():
+    assert counts(np.array([3, 4, 3, -1, -1, 5, -1, 3])).tolist() == [2, 0, 0, 1]
+
+
+@each_seed
+@pytest.mark.parametrize("u", [0.6, 1])
+@pytest.mark.parametrize("rivals", [(), (3, 4), EVERYONE])
+def test_the_count_stays_put_while_the_length_moves(rivals, u, seed):
+    X, law = mnl.sample_epochs(market(u), window(rivals), 5000, seed), geometric(range(5), u)
+    assert np.bincount(X[:, 0])[:5] / 5000 == pytest.approx(law, abs=0.025)
+    assert (law[0] - np.mean(X.sum(axis=1) == 0) > 0.2) == bool(rivals)
+
+
+@each_seed
+def test_counts_rise_together_only_within_an_epoch(seed):
+    same, apart = (pairs(0.6, 1, 20_000, apart, seed) for apart in (False, True))
+    assert column_means(*same)[4, 1] == pytest.approx(3, abs=0.5)
+    excess = table(*same)[1]
+    assert np.all(np.diag(excess)[[0, 2, 3, 4]] == 1)
+    assert np.all(excess[0, 2:] == -1) and np.all(excess[1:5, 0] == -1)
+    _, mean, error = column_means(*apart).T
+    assert np.all(np.abs(mean - 1) < 4 * error)
+    assert 0.03 < np.cov(*pairs(0.6, 0.1, 20_000, False, seed))[0, 1] < 0.09
+
+
+def test_the_unfair_rules_come_out_low():
+    X = mnl.sample_epochs(SHOP, [3, 4, 5], 40_000).reshape(-1, 20, 3)
+    brownies, order = X[..., 0], np.argsort(X.sum(axis=2), kind="stable")
+    assert np.take_along_axis(brownies, order[:, :10], 1).mean() < 0.5
+    assert np.mean([row[: row.argmin() + 1].mean() for row in brownies]) < 0.5
+
+
+@each_seed
+def test_any_right_way_of_running_an_epoch_passes(seed):
+    def run_epoch(market, S, rng):
+        rng.random(seed)
+        sold = [0] * market.n
+        while (place := rng.choice(len(S) + 1, p=market.probabilities(S))) < len(S):
+            sold[S[place]] += 1
+        return sold
+
+    assert ch04.run_epoch.check(run_epoch).status == "Correct"
+
+
+def test_wrong_epochs_are_explained():
+    def endless(market, S, rng):
+        while market.sample(S, 1, rng)[0] is not None:
+            pass
+
+    def independent(market, S, rng):
+        return (rng.geometric(1 / (1 + market.u)) - 1) * np.isin(range(market.n), S)
+
+    assert "no sale at all" in ch04.run_epoch.check(independent).message
+    assert "each of the" in ch04.run_epoch.check(lambda market, S, rng: [0] * len(S)).message
+    assert "never ends" in ch04.run_epoch.check(endless).message
