@@ -1,0 +1,76 @@
+"""The worst regret against n and against K, between the two bounds."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ... import bounds
+from ...ui import Explorer, Frame, Seed, Slider, style
+from . import family
+from .family import Case
+
+
+def suspects(n: int, K: int, T: int, seed: int) -> list[Case]:
+    """Three markets around the peak of regret against ε, which is seen near 48√(n/T)."""
+    middle = max(1, round(-np.log2(48 * np.sqrt(n / T))))
+    return [Case(n, K, 2.0**-k, T, seed) for k in (middle - 1, middle, middle + 1)]
+
+
+def _doublings(first: int, last: int) -> list[int]:
+    return [first << k for k in range((last // first).bit_length())]
+
+
+def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: int) -> None:
+    span = [x[0] / 1.3, x[-1] * 1.3]
+    family.draw_bounds(ax, span, np.array(span) if np.ndim(n) else n, T)
+    ax.plot(x, worst, **style.REGRET, marker="o", label="MNL-UCB, worst ε", zorder=3)
+    for place, value in zip(x, worst, strict=True):
+        if value > 0:
+            ax.text(place, 1.5 * value, f"{value:,.0f}", color=style.RED, ha="center", size=10.5)
+    ax.set(xscale="log", yscale="log", xlim=span, ylabel="regret")
+    ax.set_ylim(bounds.lower_bound(8, T) / 3, 4 * bounds.regret_bound(np.max(n), T))
+    ax.set_xticks(x, map(str, x))
+    ax.xaxis.minorticks_off()
+    words = {"color": style.PURPLE, "size": 11.5, "transform": ax.transAxes}
+    ax.text(0.02, 0.94, "upper bound P7", **words)
+    ax.text(0.98, 0.02, "lower bound L3", ha="right", **words)
+
+
+def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
+    k = family.capacity(n, K)
+    ns, Ks = _doublings(4 * k, n), _doublings(2, n // 4)
+    groups = [suspects(size, k, T, seed) for size in ns] + [suspects(n, c, T, seed) for c in Ks]
+    for done, progress in family.run([case for group in groups for case in group]):
+        worst = np.array([family.regrets(done, group).max() for group in groups])
+        by_n, by_K = worst[: len(ns)], worst[len(ns) :]
+        _panel(left, ns, by_n, np.array(ns), T)
+        root = by_n[0] * np.sqrt(np.divide(ns, ns[0]))
+        left.plot(ns, root, **style.GUIDE, label="growth like √n")
+        left.set(xlabel="items n", title=f"More items (K = {k}, T = {style.short(T)})")
+        left.legend(loc="right", bbox_to_anchor=(1, 0.32), framealpha=0)
+        _panel(right, Ks, by_K, n, T)
+        right.set(xlabel="capacity K", title=f"A wider window (n = {n})")
+        caption = "Each dot is the worst of three values of ε, one run each."
+        if k < K:
+            caption += f" K = {K} is lowered to {k}, to keep n ≥ 4K."
+            left.set_title(f"More items (K = {K} → {k}, T = {style.short(T)})")
+        if len(ns) > 1 and np.isfinite(rise := family.slope(ns, by_n)):
+            caption += f" From n = {ns[0]} to {n} the slope is {rise:.2f}; √n would give 0.50."
+        yield Frame(caption, progress)
+
+
+scaling = Explorer(
+    _draw,
+    {
+        "n": Slider("largest n", [16, 32, 64, 128, 256], 64),
+        "K": Slider("capacity K", family.CAPACITY.values, 2),
+        "T": Slider.log("customers T", 10**4, 10**8, 10**6),
+        "seed": Seed(),
+    },
+    alt="Between the two bounds, the worst regret rises with the number of items more steeply than"
+    " a square root, and falls gently as the capacity grows.",
+    presets={"Ten million customers": {"T": 10**7}, "Too short to learn": {"T": 10**4}},
+    height=4.0,
+    margins=(0.85, 0.25, 0.65, 0.35, 0.95),
+)
