@@ -2,6 +2,7 @@
 
 import socket
 import sys
+import time
 import urllib.request
 from queue import Queue
 from types import SimpleNamespace
@@ -111,7 +112,7 @@ def go_to(page, selector):
 
 
 def faults_on_the_way_to_the_end(page):
-    faults, screen = [], page.locator(SHOWN)
+    faults, screen, footer = [], page.locator(SHOWN), page.locator("footer")
     layout = "s => JSON.stringify([...s.querySelectorAll('.cell')].map(c => c.getClientRects()[0]))"
     total = page.locator(".screen").count()
     for number in range(1, total + 1):
@@ -120,7 +121,7 @@ def faults_on_the_way_to_the_end(page):
         for left in reversed(range(screen.locator(".step").count())):
             page.keyboard.press("Space")
             assert screen.locator(".step[inert]").count() == left
-        found = maths_faults(screen) + screen.evaluate(CUT_OFF)
+        found = maths_faults(screen) + maths_faults(footer) + screen.evaluate(CUT_OFF)
         if screen.evaluate(layout) != before:
             found.append("a step moved the layout")
         words, scale = " ".join(screen.inner_text().split()), screen.get_attribute("data-scale")
@@ -202,6 +203,12 @@ def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
             page.set_viewport_size({"width": 1920, "height": 1080})
             page.wait_for_function("stage.getBoundingClientRect().width == 1920")
             work_a_slider(page)
+
+            page.goto("about:blank")  # Leaving stops the kernel, so reloads do not pile them up.
+            deadline = time.monotonic() + 60
+            while "Kernel shutdown" not in (log := (tmp_path / "server.log").read_text()):
+                assert time.monotonic() < deadline, log
+                page.wait_for_timeout(200)
     assert not page.outside
     assert sorted(notebooks.FOLDER.iterdir()) == beside
     assert not faults, "\n".join(faults)

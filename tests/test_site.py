@@ -51,7 +51,7 @@ def test_every_page_is_whole(page, book):
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
     for name in names:
         article = visit(page, f"{book}/{name}.html")
-        faults += [f"{name}: {fault}" for fault in maths_faults(page.locator("body"))]
+        faults += [f"{name}: {fault}" for fault in maths_faults(page.locator("html"))]
         assert article.locator("mjx-container").count(), name
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
         assert page.locator(".bd-sidebar-primary .toctree-l1").count() == len(names), name
@@ -94,6 +94,7 @@ def test_a_reader_unfolds_follows_and_searches(page, book):
 
     page.goto(f"{book}/search.html?q=bakery")
     expect(page.locator("#search-results a", has_text="What is the game?").first).to_be_visible()
+    assert not maths_faults(page.locator("html"))
     assert not page.outside
 
 

@@ -8,14 +8,29 @@ from typing import Any
 
 from traitlets.config import Config
 from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
 
-DEFAULTS = {
+DEFAULTS: dict[str, dict[str, Any]] = {
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
     "VoilaConfiguration": {"template": "lecture", "theme": "light"},
+    "VoilaExecutor": {"allow_errors": True},  # Or the lecture would end at a cell that fails.
 }
 
 
+class LecturePage(TornadoVoilaHandler):
+    async def get(self, path: str | None = None) -> None:
+        # Reading this sets a cookie. Without it a page that closes may not stop its kernel.
+        _ = self.xsrf_token
+        await super().get(path)
+
+
 class LectureServer(Voila):
+    def init_handlers(self) -> list[Any]:
+        return [
+            (route, LecturePage if handler is TornadoVoilaHandler else handler, *settings)
+            for route, handler, *settings in super().init_handlers()
+        ]
+
     def parse_command_line(self, argv: Any = None) -> None:
         """Our defaults give way to the command line, but not to a voila.json for other work."""
         super().parse_command_line(argv)

@@ -31,6 +31,7 @@ html_theme_options = {
     "use_download_button": False,
     "home_page_in_toc": True,
     "article_header_end": [],
+    "navbar_persistent": [],  # The sidebar has the search box.
     "footer_content_items": [],
     "navigation_with_keys": False,
 }
