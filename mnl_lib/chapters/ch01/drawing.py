@@ -1,0 +1,44 @@
+"""Drawing chores shared by chapters 1 and 2."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from ... import Market
+from ...ui import style
+from ...validate import Floats
+
+TINT = "#b8e6d5"  # An offered item, pale enough to write on.
+BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
+
+
+def spread(places: ArrayLike, gap: float, top: float = np.inf) -> Floats:
+    """Move labels apart until they are `gap` from each other, keeping their order."""
+    moved = np.array(places, float)
+    order = np.argsort(moved, kind="stable")
+    steps = gap * np.arange(len(moved))
+    rest = moved[order] - steps
+    # Halfway between pushing every label up and pushing every label down.
+    rest = (np.maximum.accumulate(rest) + np.minimum.accumulate(rest[::-1])[::-1]) / 2
+    moved[order] = np.minimum(rest, top - steps.max(initial=0)) + steps
+    return moved
+
+
+def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
+    """Walking away, then each item as a block u wide and r high. Returns the items' centres."""
+    u, r = market.u[list(S)], market.r[list(S)]
+    inches = ax.bbox.width / ax.figure.dpi / width  # For each unit of weight.
+    centres = 1 + np.cumsum(u) - u / 2
+    style.bars(ax, centres, r, 0, u, facecolor=TINT, edgecolor=style.BLACK, linewidth=0.8)
+    style.bars(ax, 0.5, 0, -0.03, 1, color=style.GREY)
+    ax.text(0.5, 0.03, "Walk on", ha="center", fontsize=11)
+    for i, x in zip(S, centres, strict=True):
+        narrow = market.u[i] * inches < 0.1 * len(market.names[i])
+        y = market.r[i] + 0.02 if market.u[i] * inches < 0.16 else 0.03
+        turn = 90 if narrow and y == 0.03 else 0
+        ax.text(x, y, market.names[i], ha="center", va="bottom", rotation=turn, fontsize=11)
+    ax.set(xlim=(0, width), ylim=(-0.03, 1.12), yticks=[0, 0.25, 0.5, 0.75, 1])
+    ax.set(xlabel="weights, laid end to end", ylabel="price")
+    return centres

@@ -1,0 +1,12 @@
+"""Chapter 2: the best assortment, when the utilities are known."""
+
+from .exercises import build_best_set, build_top_k, dropped, one_test
+from .growing import growing
+from .level import level
+from .score_lines import score_lines
+from .search import search
+
+__all__ = [
+    "build_best_set", "build_top_k", "dropped", "growing", "level", "one_test", "score_lines",
+    "search",
+]  # fmt: skip
