@@ -21,7 +21,7 @@ def _draw(left: Axes, right: Axes, tart: tuple[int, ...], brownie: tuple[int, ..
         S = [cake, *(OTHERS[j] for j in rivals)]
         p = SHOP.probabilities(S)
         top, colours = np.cumsum(p), [style.BLUE, *[style.PALE] * len(rivals), "white"]
-        look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
+        look: style.Look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
         style.bars(left, x, top, top - p, **look)
         names = [*(SHOP.names[i] for i in S), "nothing"]
         for j in np.flatnonzero(p > 0.05):

@@ -39,13 +39,13 @@ def _draw(
     x, y = pairs(brownie, scone, epochs, apart, seed)
     which = "next" if apart else "same"
     share, excess = table(x, y)
-    a, b = np.indices(share.shape)
+    a, b = np.meshgrid(range(SIDE), range(SIDE), indexing="ij")
     for cells, colour, marker, label in [
         (excess > 0, style.BLUE, "o", "too common"),
         (excess < 0, style.ORANGE, "s", "too rare"),
         (excess == 0, style.GREY, "o", None),
     ]:
-        area = 2200 * share[cells] * (np.pi / 4 if marker == "s" else 1)
+        area = 1500 * share[cells] * (np.pi / 4 if marker == "s" else 1)
         left.scatter(a[cells], b[cells], area, colour, marker=marker, linewidths=1)
         if label:
             left.plot([], [], marker, color=colour, label=label)

@@ -70,7 +70,7 @@ def _tally(ax: Axes, finished: Ints) -> None:
     column = np.minimum(finished, TALLEST)
     level = np.array([np.sum(column[: j + 1] == c) for j, c in enumerate(column)])
     style.bars(ax, column, level, level - 1, facecolor=style.BLUE, edgecolor="white", linewidth=1.5)
-    newest = {"facecolor": style.SKY, "edgecolor": style.BLACK, "linewidth": 1.5}
+    newest: style.Look = {"facecolor": style.SKY, "edgecolor": style.BLACK, "linewidth": 1.5}
     style.bars(ax, column[-1:], level[-1:], level[-1:] - 1, **newest)
     ax.set_xticks(range(TALLEST + 1), [*map(str, range(TALLEST)), f"{TALLEST}+"])
     top = next(top for top in (12, 24, CUSTOMERS) if top >= level.max(initial=0))
