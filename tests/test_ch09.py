@@ -1,0 +1,145 @@
+"""What chapter 9 says about its pictures, and the race that a reader's function joins."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+import mnl_lib as mnl
+from mnl_lib import bounds
+from mnl_lib.chapters import ch09
+from mnl_lib.chapters.ch09.entrants import TINY, remembered
+from mnl_lib.chapters.ch09.race import MARKETS, favourites, my_policy
+from mnl_lib.chapters.ch09.radii import KL, NARROW, WIDE, index
+from mnl_lib.chapters.ch09.shrink import shrunk
+
+SHOP, GRADED = mnl.markets.shop(), mnl.markets.graded(10, 4)
+L = mnl.log_term(10, 10**5)
+each_seed = pytest.mark.parametrize("seed", range(3))
+
+
+def finals(market, policies, T, runs, seed):
+    results = mnl.sweep([(market, policy, T) for policy in policies], runs, seed, progress=False)
+    return [result.regret[:, -1] for result in results]
+
+
+@each_seed
+def test_the_bakers_complaint(seed):
+    trace = mnl.record(SHOP, mnl.UCB(), 20_000, seed)
+    dearest = trace.offered[:, :3].all(axis=1)
+    assert trace.lengths[dearest].sum() == pytest.approx(10_000, rel=0.15)
+
+
+@each_seed
+def test_shrinking_helps_until_runs_get_stuck(seed):
+    proved, bolder, tiny = finals(SHOP, map(shrunk, (1, 0.01, 0.001)), 20_000, 30, seed)
+    assert proved.mean() / bolder.mean() == pytest.approx(80, rel=0.25)
+    assert np.median(tiny) < proved.min() / 10 and np.sum(tiny > 200) >= 3
+    longer = mnl.simulate(SHOP, shrunk(0.001), 200_000, 30, seed, checkpoints=[100_000])
+    stuck = longer.regret[:, -1] > 2000
+    assert stuck.any()
+    assert longer.regret[stuck, 1] / longer.regret[stuck, 0] == pytest.approx(2, rel=0.1)
+    for upper in longer.index[stuck]:
+        assert any(upper[i] < SHOP.u[i] for i in SHOP.best.items)
+
+
+def test_a_factor_multiplies_the_whole_radius():
+    assert mnl.radius(0.3, 50, L, *shrunk(0.1).constants) == pytest.approx(
+        0.1 * mnl.radius(0.3, 50, L)
+    )
+
+
+def test_without_b_one_empty_epoch_is_final():
+    result = mnl.simulate(SHOP, mnl.UCB(1000, 0), 5000, 200)
+    assert np.mean((result.N[:, 1] == 1) & (result.sold[:, 1] == 0)) > 0.5
+
+
+def test_the_radii():
+    assert (round(index(WIDE, 0.1, 2000, L), 2), round(index(KL, 0.1, 2000, L), 2)) == (0.8, 0.17)
+    assert 1.8 < index(NARROW, 0, 200, L) / index(KL, 0, 200, L) < 2
+
+    def leaves(policy, u_hat):
+        return next(N for N in range(1, 5000) if index(policy, u_hat, N, L) < 1)
+
+    assert leaves(WIDE, 0.1) > 10 * leaves(NARROW, 0.1) > 10 * leaves(KL, 0.1)
+    assert [leaves(policy, 0) for policy in (KL, NARROW, WIDE)] == [40, 56, 1106]
+    assert ch09.first_lesson.answer == 40
+    for u_hat, N in ((0.1, 2000), (0.1, 200), (0, 200), (0.7, 20_000)):
+        floor = N * bounds.divergence_floor(u_hat, index(NARROW, u_hat, N, L)) / L
+        assert 2 - 1e-9 <= floor < 2.8
+
+
+@each_seed
+def test_the_opening_race(seed):
+    field = [WIDE, NARROW, KL, mnl.Thompson(), mnl.ExploreThenCommit(), my_policy]
+    wide, narrow, kl, thompson, commit, mine = finals(GRADED, field, 20_000, 20, seed)
+    assert 3.5 < wide.mean() / narrow.mean() < 4 and 5.3 < wide.mean() / kl.mean() < 6.1
+    assert 1.6 < min(kl.mean(), commit.mean()) / thompson.mean() < 2.7
+    assert commit.mean() == pytest.approx(kl.mean(), rel=0.3) and commit.std() > 2 * kl.std()
+    assert narrow.mean() < mine.mean() < wide.mean()
+
+
+def test_thompsons_draws_are_too_low_about_half_the_time():
+    traces = (mnl.record(GRADED, mnl.Thompson(), 2000, seed) for seed in range(20))
+    assert 0.4 < np.mean([np.mean(trace.index < GRADED.u) for trace in traces]) < 0.65
+
+
+@each_seed
+def test_the_presets(seed):
+    narrow, tiny = mnl.sweep(
+        [(GRADED, p, 200_000) for p in (NARROW, TINY)], 10, seed, checkpoints=[100_000]
+    )
+    assert tiny.mean[1] / tiny.mean[0] > 1.9 and narrow.mean[1] / narrow.mean[0] < 1.4
+    assert tiny.mean[1] > 2 * narrow.mean[1]
+
+    field = [KL, mnl.Thompson(), mnl.Greedy()]
+    kl, thompson, greedy = finals(favourites(2, 1), field, 20_000, 20, seed)
+    assert np.sum(greedy < min(np.median(kl), np.median(thompson)) / 2) >= 3
+    assert np.sum(greedy > 3000) >= 5 and np.all((greedy < 50) | (greedy > 3000))
+
+    field = [mnl.Thompson(), KL, NARROW, WIDE, mnl.ExploreThenCommit()]
+    thompson, *others = finals(mnl.markets.graded(50, 10), field, 50_000, 2, seed)
+    assert thompson.mean() < min(other.mean() for other in others)
+
+
+@each_seed
+def test_the_price_of_laziness(seed):
+    eager, lazy = (mnl.simulate(GRADED, p, 10**5, 8, seed) for p in (NARROW, mnl.LazyUCB(8, 4)))
+    assert 1 < lazy.mean[-1] / eager.mean[-1] < 1.5
+    assert 20 < lazy.switches[:, -1].mean() < 60 and eager.switches[:, -1].min() > 2000
+    assert math.floor(10 * (1 + math.log2(10**5))) == 176
+
+
+def test_no_market_favours_the_tie_break_or_breaks_the_cap():
+    for n, K in ((2, 1), (10, 4), (12, 11)):
+        assert favourites(n, K).u[0] == 0.5 and sum(favourites(n, K).u == 1) == K
+        assert all(make(n, K).u.max() <= 1 for make in MARKETS.values())
+
+
+def test_finished_experiments_are_remembered_and_abandoned_ones_are_not():
+    def results(T):
+        return remembered(("test", T), lambda: [(SHOP, WIDE, T)], 2, 0)
+
+    *_, (first,) = results(100)
+    assert next(results(100))[0] is first
+    assert next(results(10**10))[0] is not next(results(10**10))[0]
+
+
+def test_a_readers_function_joins_the_race():
+    def guess(N, purchases, L, rng):
+        return min(1.0, rng.gamma(1 + purchases) / (1 + N))
+
+    assert "guess" in ch09.race_with(guess).render(T=1000)[1]
+    assert "Lazy UCB (32, 80)" in ch09.race_with(mnl.LazyUCB()).render(T=1000)[1]
+    with pytest.raises(mnl.PolicyError, match="N=0"):
+        ch09.race_with(lambda N, purchases, L: purchases / N)
+    assert "returned -1" in ch09.beat_kl.check(lambda N, purchases, L: -1).message
+
+
+def test_a_slow_function_gets_a_short_race():
+    def exact(N, purchases, L):
+        return float(Fraction(int(purchases) + 1, int(N) + 1))
+
+    with pytest.warns(mnl.SlowPolicyWarning):
+        assert ch09.race_with(exact).values()["T"] == 1000
