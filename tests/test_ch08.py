@@ -48,6 +48,8 @@ def test_the_bakery_falls_behind_the_square_root():
     horizons = (10**5, 10**6, 10**7)
     runs = mnl.sweep([(mnl.markets.shop(), UCB, T) for T in horizons], runs=3)
     assert np.all(np.diff([run.regret[:, -1] / run.T**0.5 for run in runs], axis=0) < 0)
+    added = np.diff([run.regret[:, -1] for run in runs], axis=0)
+    assert np.all((added > 200) & (added < 800))
 
 
 def test_a_blind_guess_is_the_mean_over_all_windows():

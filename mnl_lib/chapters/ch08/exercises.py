@@ -38,6 +38,7 @@ customers_needed = Number(
         _customers(0.9) / 0.9: "Square the gap when you remove the root.",
         _customers(0.9) / 10: "ε is squared in L2.",
     },
+    tolerance=2e-3,
 )
 
 what_the_bound_forbids = OneOf(
