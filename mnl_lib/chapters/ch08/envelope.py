@@ -77,6 +77,7 @@ def _draw(
     for done, progress in family.run([case for row in rows for case in row]):
         regret = np.array([family.regrets(done, row) for row in rows])
         edge = regret.max(axis=0)
+        regret[:, np.isnan(edge)] = np.nan  # A horizon appears once all its markets are done.
         _between_bounds(left, n, t, regret, edge)
         _rescaled(right, n, t, regret, edge)
         left.set(xlabel="horizon T", title=f"{policy.label}, {family.sizes(n, K)}")
