@@ -1,11 +1,12 @@
 """One recorded run of MNL-UCB, with a slider for time."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from numpy.typing import NDArray
 
 from ... import UCB, Market, radius, record
 from ...ui import Explorer, Seed, Slider, style
@@ -25,7 +26,7 @@ class Film(NamedTuple):
     u_hat: Floats
     lower: Floats
     upper: Floats
-    offered: Floats
+    offered: NDArray[np.bool_]
     regret: Floats
     share: Floats  # Of the customers between two rows: the part who saw each item.
 
@@ -120,6 +121,15 @@ def _scrub(
     )
 
 
+class Timeline(Slider):
+    """A slider with a row to itself, so that a hand can stop at any of its many positions."""
+
+    def widget(self) -> Any:
+        slider = super().widget()
+        slider.layout = {"flex": "1 1 98%"}
+        return slider
+
+
 class Stacked(Explorer):
     """The second panel sits above the third, so that they share their time axis."""
 
@@ -135,7 +145,7 @@ class Stacked(Explorer):
 scrub = Stacked(
     _scrub,
     {
-        "now": Slider("time", range(STEPS + 1), 30, lambda now: f"{now}% of T"),
+        "now": Timeline("time", range(STEPS + 1), 30, lambda now: f"{now}% of T"),
         **SIZES,
         "constants": RADIUS,
         "seed": Seed(),

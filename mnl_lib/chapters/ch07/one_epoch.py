@@ -66,8 +66,8 @@ def _one_epoch(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, se
         ax.set(xscale="log", xlim=(1, T), xlabel="epoch ℓ")
     first, second, third = run.failures
     return (
-        f"Of {run.epoch[-1]:,.0f} epochs, D exceeds (1+U)(R̄ − R) in {first:,}; that exceeds"
-        f" Σ(ū − u) in {second:,}; and that exceeds the sum of the widths in {third:,}."
+        f"Of {run.epoch[-1]:,.0f} epochs, {first:,} break the first link (P1), {second:,} the"
+        f" second (P2) and {third:,} the third (P4)."
     )
 
 
