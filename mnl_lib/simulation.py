@@ -23,6 +23,7 @@ from .run import SLICE, Job, Outcome, Run
 from .validate import Floats, Ints
 
 MAX_ITEMS = 100_000
+MAX_SHELF = 5_000  # Filling the shelf takes O(K²) steps, during which Ctrl-C goes unseen.
 MAX_T = 10**12
 MAX_RUNS = 100_000
 MAX_KEPT = 50_000_000  # Runs × (items + checkpoints), over all the experiments.
@@ -88,6 +89,7 @@ def plan(
     policy = policy if isinstance(policy, Policy) else IndexPolicy(policy)
     T = validate.whole("T", T, 1, MAX_T)
     validate.whole("n, for a simulation,", market.n, 1, MAX_ITEMS)
+    validate.whole("K, for a simulation,", market.K, 1, MAX_SHELF)
     u = market.segments.max(axis=0)
     if policy.assumes_small_u and u.max() > 1 and not allow_large_u:
         raise ValueError(

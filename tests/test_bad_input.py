@@ -133,6 +133,7 @@ def test_real_numbers(bad):
         ("n, for the candidate method,", lambda: mnl.best_candidate([1] * 9999, [1] * 9999, 1)),
         ("n must be at most", lambda: markets.graded(10**12, 1)),
         ("n, for a simulation,", lambda: mnl.simulate(markets.graded(200_000, 1), UCB, 1)),
+        ("K, for a simulation,", lambda: mnl.simulate(markets.graded(9000, 9000), UCB, 1)),
         ("T must be at most", lambda: mnl.simulate(SHOP, UCB, 1e19)),
         ("runs must be at most", lambda: mnl.simulate(SHOP, UCB, 10, 10**9)),
         ("runs × (items", lambda: mnl.simulate(markets.graded(10**5, 1), UCB, 1, 10**5)),
