@@ -51,6 +51,11 @@ def key_panel(ax: Axes, policies: Sequence[Policy]) -> None:
     ax.set_axis_off()
 
 
+def axis_end(x: float) -> float:
+    """`style.ceiling` in finer steps, since a race has several curves to keep apart."""
+    return min(style.ceiling(x), 1.5 * style.ceiling(x / 1.5))
+
+
 def rows(policies: Sequence[Policy]) -> tuple[float, float]:
     return max(len(policies), 1) - 0.5, -0.5
 

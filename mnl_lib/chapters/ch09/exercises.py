@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from ... import divergence, log_term
 from ...indices import kl_index
 from ...ui import Function, Number, OneOf
@@ -57,6 +59,7 @@ kl_by_bisection = Function(
             "An estimate can exceed 1, but the index must stop at 1."
         ),
     },
-    [(500, 100, 10.0), (2000, 1200, 14.0), (80, 0, 12.0), (10, 3, 12.0), (40, 55, 9.0)],
+    # NumPy's zero, so that swapping d's arguments gives advice and not a division error.
+    [(500, 100, 10.0), (2000, 1200, 14.0), (80, np.float64(0), 12.0), (10, 3, 12.0), (40, 55, 9.0)],
     _close,
 )

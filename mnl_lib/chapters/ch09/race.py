@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from ... import IndexPolicy, Market, Policy, Result, markets, stream
 from ...simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Pick, Seed, Slider, style
-from .entrants import ENTRANTS, common_checkpoint, key_panel, look, numbers, picked, rows
+from .entrants import ENTRANTS, axis_end, common_checkpoint, key_panel, look, numbers, picked, rows
 
 RUNS = 20
 
@@ -32,6 +32,8 @@ def _spread(ax: Axes, results: Sequence[Result], last: int) -> None:
     for row, result in enumerate(results):
         final, y = result.regret[:, last], row + np.linspace(-0.25, 0.25, RUNS)
         ax.plot(final, y, "o", color=look(result.policy)["color"], markersize=4, alpha=0.7)
+    if min(result.regret[:, last].min() for result in results) > 10:
+        ax.set_xlim(left=9)
     means = [result.mean[last] for result in results]
     ax.vlines(means, np.arange(len(means)) - 0.4, np.arange(len(means)) + 0.4, style.BLACK, lw=1.5)
 
@@ -45,7 +47,7 @@ def _caption(results: Sequence[Result], last: int) -> str:
 
 
 def _draw(
-    guest: Callable[[], list[Policy]],
+    guest: Callable[[], Sequence[Policy]],
     left: Axes,
     key: Axes,
     right: Axes,
@@ -62,7 +64,7 @@ def _draw(
         key_panel(key, field)
         for result in results:
             style.regret_curve(left, result, **look(result.policy))
-        top = style.ceiling(max([1, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)]))
+        top = axis_end(max([1, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)]))
         left.set(xlim=(0, T), ylim=(-0.01 * top, top), xticks=[0, T / 2, T], ylabel="mean regret")
         left.set(xlabel="customers so far", title=f"{market.capitalize()}, {style.sizes(n, K)}")
         right.set_xscale("symlog", linthresh=1, linscale=0.5)
@@ -77,7 +79,7 @@ def _draw(
         yield Frame(_caption(results, last), results[0].t[last] / T)
 
 
-def _race(guest: Callable[[], list[Policy]], *rivals: str) -> Explorer:
+def _race(guest: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
     return Explorer(
         partial(_draw, guest),
         {

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import KLUCB, UCB, LazyUCB, bounds, divergence, log_term
+from ... import KLUCB, UCB, LazyUCB, Policy, bounds, divergence, log_term
 from ...indices import kl_index, ucb_index
 from ...ui import Explorer, Slider, style
 from .entrants import look
@@ -13,7 +13,7 @@ WIDE, NARROW, KL, LAZY = UCB(), UCB(8, 4), KLUCB(), LazyUCB(8, 4)
 MARKERS = {WIDE: "v", NARROW: "s", KL: "o"}
 
 
-def index(policy: UCB | KLUCB, u_hat: float, N: float, L: float) -> float:
+def index(policy: Policy, u_hat: float, N: float, L: float) -> float:
     """The policy's index, if it is refreshed after N epochs with the estimate û."""
     if isinstance(policy, UCB):
         return ucb_index(N, u_hat * N, L, *policy.constants)
@@ -21,7 +21,7 @@ def index(policy: UCB | KLUCB, u_hat: float, N: float, L: float) -> float:
 
 
 def _against_epochs(ax: Axes, u_hat: float, N: int, L: float) -> None:
-    sizes, powers = np.geomspace(1, MAX_N, 160), 2 ** np.arange(21)
+    sizes, powers = np.geomspace(1, MAX_N, 160), [2**k for k in range(21)]
     for policy, marker in MARKERS.items():
         ax.plot(sizes, [index(policy, u_hat, m, L) for m in sizes], **look(policy))
         colour = look(policy)["color"]

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ... import UCB, Market, best_assortment, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..ch09.entrants import look
+from ..ch09.entrants import axis_end, look
 from .cloud import cloud, in_millions, showroom
 
 POLICY, RUNS = UCB(8, 4), 4
@@ -42,7 +42,7 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         lost, floor = in_millions(result), gap * T / 1000
         style.regret_curve(right, lost, **look(POLICY), label=name)
         right.plot([0, T], [0, floor], **style.GUIDE, label="the cost of the cap alone")
-        highest = style.ceiling(1.3 * max(lost.mean.max(initial=0), floor))
+        highest = axis_end(1.3 * max(lost.mean.max(initial=0), floor))
         right.set(xlim=(0, T), ylim=(-0.01 * highest, highest), xlabel="visitors so far")
         right.set(xticks=[0, T / 2, T], ylabel="regret, millions of dollars")
         right.set_title("Does the curve go flat?")

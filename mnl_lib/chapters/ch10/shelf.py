@@ -56,7 +56,8 @@ def _draw(left: Axes, right: Axes, K: int, top: float, ranking: str) -> str:
     cloud(right, market, ranked(market, ranking)[:K], "ranking's choice")
     # A full showroom admits scores down to its lowest; one with room admits any positive score.
     bar = ((market.r - beta) * market.u)[best].min() if len(best) == K else 1e-9
-    u = np.geomspace(*right.get_ylim(), 80)
+    low, high = right.get_ylim()
+    u = np.geomspace(low, high, 80)
     right.plot(beta + bar / u, u, **style.TRUTH, linewidth=1, label="cut-off score")
     right.set_title(f"K = {K}, by {ranking}")
     right.legend(loc="upper right", handletextpad=0.3, handlelength=1.2, borderaxespad=0)
