@@ -36,9 +36,10 @@ def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
     ax.text(0.5, 0.03, "Walk on", ha="center", fontsize=11)
     for i, x in zip(S, centres, strict=True):
         narrow = market.u[i] * inches < 0.1 * len(market.names[i])
-        y = market.r[i] + 0.02 if market.u[i] * inches < 0.16 else 0.03
-        turn = 90 if narrow and y == 0.03 else 0
-        ax.text(x, y, market.names[i], ha="center", va="bottom", rotation=turn, fontsize=11)
+        sliver = market.u[i] * inches < 0.16
+        y, turn = (market.r[i] + 0.02, 0) if sliver else (0.03, 90 * narrow)
+        side = "left" if sliver and i == S[-1] else "center"  # Clear of its neighbour.
+        ax.text(x, y, market.names[i], ha=side, va="bottom", rotation=turn, fontsize=11)
     ax.set(xlim=(0, width), ylim=(-0.03, 1.12), yticks=[0, 0.25, 0.5, 0.75, 1])
     ax.set(xlabel="weights, laid end to end", ylabel="price")
     return centres
