@@ -2,7 +2,6 @@
 
 import socket
 import sys
-import time
 import urllib.request
 from queue import Queue
 from types import SimpleNamespace
@@ -175,6 +174,16 @@ def work_a_slider(page):
         page.keyboard.press("ArrowLeft")
 
 
+def reload(page, log):
+    number = go_to(page, ".step")
+    page.keyboard.press("PageDown")
+    page.reload(timeout=300_000)
+    wait_for_curtain(page)
+    assert position(page) == f"#{number}.1"
+    assert page.locator(f"{SHOWN} .step:not([inert])").count() == 1
+    assert "Kernel shutdown" in log.read_text(), "each reload would leave a kernel behind"
+
+
 @pytest.mark.parametrize("number", LECTURES)
 def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
     pytest.importorskip("voila")
@@ -186,7 +195,6 @@ def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
             with urllib.request.urlopen(url.partition("?")[0]) as without_token:
                 assert "/login" in without_token.url
 
-            # A reload is a visit to the address, with the position that paging left in it.
             page.goto(f"{url}#3", timeout=300_000)
             wait_for_curtain(page)
             assert page.inner_text("#number").startswith("3 /") and position(page) == "#3"
@@ -203,12 +211,8 @@ def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
             page.set_viewport_size({"width": 1920, "height": 1080})
             page.wait_for_function("stage.getBoundingClientRect().width == 1920")
             work_a_slider(page)
-
-            page.goto("about:blank")  # Leaving stops the kernel, so reloads do not pile them up.
-            deadline = time.monotonic() + 60
-            while "Kernel shutdown" not in (log := (tmp_path / "server.log").read_text()):
-                assert time.monotonic() < deadline, log
-                page.wait_for_timeout(200)
+            if number == 1:  # Once is enough: a reload draws every picture again.
+                reload(page, tmp_path / "server.log")
     assert not page.outside
     assert sorted(notebooks.FOLDER.iterdir()) == beside
     assert not faults, "\n".join(faults)
