@@ -185,3 +185,11 @@ def test_the_ledger_loads_no_plotting():
         "assert not {'matplotlib', 'ipywidgets'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_case_on_show_is_a_telling_one(report, neighbours):
+    for id in ("M1", "E1", "E2"):
+        assert 0 < report[id].evidence[0].claimed < 1
+    for part in (part for id in TRUE for part in neighbours[id].evidence if not part.held):
+        _, _, observed, claimed, *_ = display.cells(part)
+        assert observed != claimed[2:], part

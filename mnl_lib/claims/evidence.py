@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 TOLERANCE = 1e-9  # Relative allowance for rounding. Comparisons of fractions have none.
+VISIBLE = 0.02  # A relative difference that shows in three significant figures.
 FALSE_ALARM = 1e-6  # The most often that one call of `sampled` rejects a true claim.
 
 
@@ -79,10 +80,15 @@ def compare(
     allowance = TOLERANCE * (1 + abs(claimed)) if rounded else 0
     holds = room > allowance if relation in "<>" else room >= -allowance
     shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
-    if relation == "=" and holds.all():  # The errors are mere rounding: show a large case.
-        order = -abs(claimed)
-    else:  # A broken tail bound is worst at 1e-9000 or so: show the likeliest breach.
-        order = -claimed if log and not holds.all() else room
+    if relation == "=" and holds.all():
+        # The errors are mere rounding: show a large case, and "1 = 1" only as a last resort.
+        order = np.where(abs(claimed - 1) < TOLERANCE, 1, -abs(claimed))
+    elif log and not holds.all():
+        # A broken tail bound is worst at 1e-9000 or so: show the likeliest breach that is visible.
+        visible = shown[room[shown] < -VISIBLE]
+        order, shown = -claimed, visible if len(visible) else shown
+    else:
+        order = room
     j = shown[_first_least(order[shown])]
     numbers = float(observed[j]), relation, float(claimed[j]), float(room[j])
     tested, held = int(counts.sum()), bool(holds.all())
