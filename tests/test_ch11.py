@@ -1,0 +1,145 @@
+"""What chapter 11 says about its pictures, and that its map is the ledger's."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import mnl_lib as mnl
+from mnl_lib import bounds, claims
+from mnl_lib.chapters import ch11
+from mnl_lib.chapters.ch11 import layout
+from mnl_lib.chapters.ch11.one_claim import allowed, gap
+from mnl_lib.chapters.ch11.proof_map import standing
+from mnl_lib.chapters.ch11.verdicts import TRUE, verdict
+from mnl_lib.claims.setting import Setting
+
+SEEDS = range(3)
+
+
+def states(broken="", neighbour="", seed=0, ids=claims.LEDGER):
+    return standing(claims.Report(tuple(verdict(i, seed, broken, i == neighbour) for i in ids)))
+
+
+def having(found, state):
+    return {id for id in found if found[id] == state}
+
+
+def test_the_map_draws_every_dependency_and_no_other():
+    assert set(layout.PLACES) == set(claims.LEDGER)
+    above = {id: set() for id in claims.LEDGER}
+    for support, id in layout.links():
+        assert support in claims.LEDGER[id].rests_on
+        above[id] |= {support} | above[support]
+    for id in TRUE:
+        assert {other for other in TRUE if id in above[other]} == set(claims.dependants(id))
+
+
+def test_no_arrow_climbs_or_runs_through_a_box():
+    for link in layout.links():
+        x, y = layout.path(*link).T
+        assert (np.diff(y) <= 1e-9).all(), link
+        for id, box in layout.PLACES.items():
+            inside = (abs(x - box.x) < box.half_width) & (abs(y - box.y) < layout.HALF_HEIGHT)
+            assert id in link or not inside.any(), (link, id)
+
+
+def test_no_boxes_overlap():
+    for a, b in itertools.combinations(layout.PLACES.values(), 2):
+        assert a.row != b.row or abs(a.x - b.x) > a.half_width + b.half_width
+
+
+def test_no_seller_can_fail_the_obvious_test():
+    best = mnl.markets.graded(10, 4).best.revenue
+    assert (round(best * 10**6), round(bounds.regret_bound(10, 10**6))) == (404_348, 538_096)
+    assert best * 10**7 > bounds.regret_bound(10, 10**7)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_optimism_tells_the_two_sellers_apart(seed):
+    market = mnl.markets.graded(10, 4)
+
+    def run(policy, T):
+        return mnl.simulate(market, policy, T, seed=seed, progress=False)
+
+    proved, tiny = run(mnl.UCB(), 10**6), run(mnl.UCB(0.02, 0.02), 10**6)
+    assert (proved.index[0] >= market.u).all()
+    assert 80 < bounds.regret_bound(10, 10**6) / proved.mean[-1] < 100
+    assert (tiny.index[0] < market.u).sum() >= 2
+    assert seed or (tiny.index[0] < market.u / 2).sum() == 5
+    assert run(mnl.UCB(0.02, 0.02), 10**7).mean[-1] < bounds.regret_bound(10, 10**7)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_slack_of_single_claims(seed):
+    def rows(id, neighbour=False):
+        return verdict(id, seed, "", neighbour).evidence
+
+    first, second, third = map(gap, rows("P4"))
+    assert min(first, second) > -0.01 and third < -0.2
+    assert [part.passed for part in rows("P4", True)] == [True, False, False]
+    assert all(allowed(part) == (0, 0) for part in rows("P5"))
+    low, high = allowed(rows("E2")[1])
+    assert low < 0 < high
+    assert gap(rows("P7")[1]) < -0.98
+    assert 0 < gap(rows("P7", True)[1]) < 0.3
+
+
+@pytest.mark.parametrize("id", ["M1", "S6", "E2", "C2", "C4", "C8", "L1", "P5"])
+def test_a_dot_is_on_the_green_bar_exactly_if_it_passed(id):
+    for neighbour in (False, True):
+        for part in verdict(id, 0, "", neighbour).evidence:
+            low, high = allowed(part)
+            assert (low - 1e-8 <= gap(part) <= high + 1e-8) == part.passed
+
+
+def test_the_map_agrees_with_the_ledger():
+    for broken in ("", "small_u"):
+        expected = claims.check("C3", "E2", seed=1, broken=broken or None)
+        for outcome in expected:
+            assert verdict(outcome.claim.id, 1, broken, False).evidence == outcome.evidence
+
+
+def test_one_wrong_constant():
+    found = states(neighbour="C4", ids=["C3", "C4", "C6"])
+    assert having(found, "first to fall") == {"C4"} and not having(found, "failed")
+    assert len(having(found, "left without a proof")) == 12
+    assert found["P7"] == "left without a proof"
+
+
+@pytest.mark.parametrize("seed", SEEDS[:2])
+def test_the_broken_assumptions(seed):
+    concentration = [f"C{k}" for k in range(1, 10)]
+    ids = ["M1", "E1", "E2", "E5", *concentration, "P1", "P7"]
+
+    found = states("small_u", seed=seed, ids=ids)
+    assert having(found, "first to fall") == {"C3"}
+    assert having(found, "failed") == {"C4", "C5", "C6", "C7", "P1"}
+    assert found["P7"] == "left without a proof"
+
+    found = states("mnl", seed=seed, ids=ids)
+    assert having(found, "first to fall") == {"M1"}
+    assert having(found, "passed") == set(concentration) - {"C7", "C9"}
+    assert found["C9"] == "failed"
+    tested = [verdict("P1", seed, "mnl", False).evidence[row].tested for row in (0, 1)]
+    assert tested[0] < tested[1] / 4  # Only the first of these rows waits on the good event.
+    assert found["P1"] == found["P7"] == "left without a proof"
+
+    found = states("radius", seed=seed, ids=ids)
+    assert having(found, "first to fall") == {"C8"}
+    assert (found["C9"], found["P1"]) == ("passed", "failed")
+    assert {"P7", "B1", "B2", "B3"} <= having(found, "left without a proof")
+
+
+def test_the_verdicts_fill_in(monkeypatch):
+    monkeypatch.setitem(ch11.proof_map.draw.__globals__, "PATIENCE", -1)
+    frames = ch11.proof_map.frames(ch11.proof_map.canvas(), ch11.proof_map.values())
+    assert [frame.progress for frame in itertools.islice(frames, 2)] == [1 / 49, 2 / 49]
+
+
+def test_a_grid_accepts_a_false_constant():
+    constant, m = 0.16993, 10**6
+    assert constant > math.log(32 / 27)
+    assert all(part.passed for part in claims.LEDGER["C4"].check(Setting(), constant=constant))
+    assert bounds.log_upper_tail(2, 1, m) > bounds.log_simple_bound(2, 1, m, constant)
