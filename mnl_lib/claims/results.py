@@ -11,6 +11,9 @@ from .evidence import Evidence, Method
 from .ledger import Claim, dependants, select
 from .setting import ASSUMPTIONS, SMALL, Setting
 
+# In a narrow column, a browser would break "1e-9" at its hyphen.
+_UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{MINUS SIGN}")
+
 
 @dataclass(frozen=True, repr=False)
 class Outcome:
@@ -86,11 +89,11 @@ class Report:
         rows = [["Claim", "Verdict", *display.COLUMNS], [":--"] * 4 + ["--:"] * 4]
         for outcome in self:
             mark = "✓" if outcome.passed else "✗"
-            verdict = f"{mark} {outcome.verdict.split(',')[0]}"
+            verdict = f"{mark} {outcome.verdict.split(',')[0]}".translate(_UNBROKEN)
             lead = [f"**{outcome.claim.id}{'′' * outcome.neighbour}**", verdict]
             for part in outcome.evidence:
                 what, method, *numbers = display.cells(part)
-                numbers = [cell.replace(" ", "\N{NO-BREAK SPACE}") for cell in numbers]
+                numbers = [cell.translate(_UNBROKEN) for cell in numbers]
                 rows.append([*lead, what if part.passed else f"**✗ {what}**", method, *numbers])
                 lead = ["", ""]
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
