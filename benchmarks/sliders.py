@@ -46,7 +46,7 @@ def extremes() -> Rows:
         for corner in itertools.product(*ends):
             began = time.perf_counter()
             next(shown.frames(canvas, dict(zip(shown.controls, corner, strict=True))))
-            canvas.png()
+            canvas.jpeg()
             worst = max(worst, time.perf_counter() - began)
         yield name, f"{worst:.2f}"
 

@@ -56,7 +56,8 @@ class Run:
         self.clock["gap"] = market.best.revenue  # The shelf starts empty.
         self.edges = np.ones(market.K + 1)
         self.curves = np.zeros((2, len(job.checkpoints)))
-        self.stride = 1 + 20_000 // market.n
+        # A floor, or a busy machine would shrink the calls until they were all overhead.
+        self.stride = self.least_stride = 1 + 10_000 // market.n
 
     @property
     def t(self) -> int:
@@ -74,7 +75,7 @@ class Run:
             self.serve(min(first + self.stride, self.job.T))
             now = time.perf_counter()
             fitting = (self.t - first) * min(seconds, SLICE) / max(now - began, 1e-6)
-            self.stride = max(1, min(16 * self.stride, int(fitting / 2)))
+            self.stride = max(self.least_stride, min(16 * self.stride, int(fitting / 2)))
             if now >= deadline:
                 return
 

@@ -43,11 +43,11 @@ def cut_off(canvas):
 def picture(explorer, canvas, changes, frames=None):
     *_, frame = itertools.islice(explorer.frames(canvas, explorer.values(**changes)), frames)
     with _styled():
-        png = canvas.png()
+        image = canvas.jpeg()
         assert not cut_off(canvas), changes
     assert frame.caption and "nan" not in frame.caption.lower().split(), changes
     assert canvas.figure.axes == canvas.axes, "a drawing must not add axes"
-    return png, frame.caption
+    return image, frame.caption
 
 
 def sweep(explorer):

@@ -6,11 +6,15 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 from PIL import Image
+from scipy import ndimage
 
 from mnl_lib.chapters import ch00
 from mnl_lib.ui import Explorer, Frame, Function, Number, OneOf, Seed, Slider, style, table
 from mnl_lib.ui.explorer import View
+from mnl_lib.ui.lettering import StampingCanvas
 
 HOSTILE = "<img src=x onerror=alert(1)> $\\frac{a$ & $b$"
 
@@ -135,3 +139,18 @@ def test_choices_ignore_case_order_and_container():
 def test_functions(attempt, said):
     exercise = Function(sum, "", {max: "largest"}, [([1, 2],), ([4, 5],)])
     assert said in repr(exercise.check(attempt))
+
+
+@pytest.mark.parametrize("angle", [0, 90, -30])
+def test_stamped_text_lands_where_matplotlib_puts_it(angle):
+    def ink(canvas_type):
+        figure = Figure((3, 3), 100)
+        figure.text(0.4, 0.4, "ūgly β* 10⁶", rotation=angle, color="red", alpha=0.6, size=14)
+        canvas = canvas_type(figure)
+        canvas.draw()
+        green = 255.0 - np.asarray(canvas.buffer_rgba())[..., 1]
+        return green.sum(), np.array(ndimage.center_of_mass(green))
+
+    (ours, here), (theirs, there) = ink(StampingCanvas), ink(FigureCanvasAgg)
+    assert ours == pytest.approx(theirs, rel=0.03)
+    assert np.abs(here - there).max() < 1

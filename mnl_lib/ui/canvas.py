@@ -6,11 +6,11 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, FuncFormatter, LogFormatter, NullLocator, ScalarFormatter
 from PIL import Image
 
+from .lettering import StampingCanvas
 from .style import short
 
 WIDTH, DPI = 10.0, 100
@@ -41,7 +41,7 @@ class Canvas:
     def __init__(self, panels: Sequence[float], height: float, margins: Margins) -> None:
         left, right, bottom, top, between = margins
         self.figure = Figure((WIDTH, height), DPI, facecolor="white", layout="none")
-        self.agg = FigureCanvasAgg(self.figure)
+        self.agg = StampingCanvas(self.figure)
         x, free = left, WIDTH - left - right - between * (len(panels) - 1)
         self.axes: list[Axes] = []
         for share in panels:
@@ -72,8 +72,7 @@ class Canvas:
             if type(locator := axis.get_major_locator()) is AutoLocator:
                 locator.set_params(nbins=5)
 
-    def png(self, small: bool = False) -> bytes:
-        """The picture; compressed for speed, or if `small` for size."""
+    def _paint(self) -> Image.Image:
         self.finish()
         content: list[Artist] = []
         for ax in self.axes:
@@ -90,7 +89,15 @@ class Canvas:
         for artist in content:
             artist.set_visible(True)
             self.figure.draw_artist(artist)
-        image = Image.frombuffer("RGBA", self.agg.get_width_height(), self.agg.buffer_rgba())
-        out = io.BytesIO()
-        image.convert("RGB").save(out, "png", compress_level=9 if small else 1)
+        size = self.agg.get_width_height()
+        return Image.frombuffer("RGBA", size, self.agg.buffer_rgba()).convert("RGB")
+
+    def png(self) -> bytes:
+        """The picture, for keeping."""
+        self._paint().save(out := io.BytesIO(), "png")
+        return out.getvalue()
+
+    def jpeg(self) -> bytes:
+        """The picture, for a moving slider: it encodes five times faster, with no visible loss."""
+        self._paint().save(out := io.BytesIO(), "jpeg", quality=97, subsampling=0)
         return out.getvalue()

@@ -103,16 +103,18 @@ class Explorer:
         canvas, caption = self.render(**changes)
         with _styled():
             if Path(path).suffix == ".png":
-                Path(path).write_bytes(canvas.png(small=True))
+                Path(path).write_bytes(canvas.png())
             else:
                 canvas.figure.savefig(path)
         return caption
 
     def _ipython_display_(self) -> None:
         view = View(self)
+        with _styled():
+            png = view.canvas.png()
         bundle = {
             WIDGET_VIEW: view.box._repr_mimebundle_()[WIDGET_VIEW],
-            "image/png": base64.b64encode(view.image.value).decode(),
+            "image/png": base64.b64encode(png).decode(),
             "text/plain": view.caption,
         }
         display(bundle, metadata={"image/png": {"alt": self.alt}}, raw=True)
@@ -133,7 +135,7 @@ class View:
 
         width = f"{WIDTH * DPI:.0f}px"
         shape = {"width": "100%", "height": "auto", "margin": "0"}
-        self.image = widgets.Image(format="png", layout=shape)
+        self.image = widgets.Image(format="jpeg", layout=shape)
         self.text = widgets.HTML()
         seeds = [self.inputs[n] for n, c in explorer.controls.items() if isinstance(c, Seed)]
         buttons = [button(name, self._setter(values)) for name, values in explorer.presets.items()]
@@ -147,7 +149,7 @@ class View:
         self.box.add_class("mnl-explorer")
         # The opening picture is finished at once: it is the one that the notebook saves.
         self.canvas, caption = explorer.render()
-        self._show(Frame(caption), small=True)
+        self._show(Frame(caption))
 
     def set(self, **changes: Any) -> None:
         """Go back to the opening values, apply the changes, and draw once."""
@@ -196,9 +198,9 @@ class View:
             return False
         return frame.progress < 1
 
-    def _show(self, frame: Frame, small: bool = False) -> None:
+    def _show(self, frame: Frame) -> None:
         with _styled():
-            self.image.value = self.canvas.png(small)
+            self.image.value = self.canvas.jpeg()
         self.image.layout.visibility = "visible"
         self._write(frame.caption, progress=frame.progress)
 
