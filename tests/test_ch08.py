@@ -69,6 +69,12 @@ def test_the_hardest_market_is_in_between(seed):
     assert regret[0] == pytest.approx(10**6 * blind_loss(16, 4, EPSILONS[0]), rel=0.05)
 
 
+def test_ten_times_the_customers_move_the_peak_left():
+    assert (
+        regrets([Case(16, 4, epsilon, 10**7) for epsilon in (1 / 4, 1 / 8, 1 / 16)]).argmax() == 2
+    )
+
+
 def test_the_gap_is_that_of_whole_histories():
     P, Q = laws(2, 0.5)
     histories = np.array(list(product(range(3), repeat=6)))

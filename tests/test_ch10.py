@@ -45,6 +45,7 @@ def test_the_rescaling_and_the_known_optima():
 def test_the_rankings():
     assert percentages(1, 10) == [45, 50, 66] and round(CARS.best.revenue, 1) == 13.6
     assert sum(CARS.r[ranked(CARS, "price × popularity")[:10]] < CARS.best.revenue) == 8
+    assert round(1 - CARS.probabilities(CARS.best.items)[-1], 2) == 0.6
     assert percentages(1, 40)[0] == 100 and percentages(1, 131) == [62, 62, 62]
     roomy, public = showroom(131, 1), showroom(10, PUBLIC)
     assert roomy.best.items == tuple(np.flatnonzero(roomy.r > roomy.best.revenue))
@@ -79,6 +80,8 @@ def test_what_the_cap_costs():
     costs = {(K, top): cost_of_cap(K, top) for K in range(1, 21) for top in TOPS}
     assert round(costs[3, 5], 3) == 0.034 and costs[3, 2] == costs[3, 10] == 0
     assert max(costs, key=costs.get) == (1, 7) and 0.23 < costs[1, 7] < 0.25
+    assert round(np.mean([cost < 1e-12 for cost in costs.values()]), 1) == 0.8
+    assert max(costs[10, top] for top in TOPS) < 0.003
     for (K, top), cost in costs.items():
         market = showroom(K, top)
         assert cost == 0 or market.u[list(market.best.items)].max() > 1

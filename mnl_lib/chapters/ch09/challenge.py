@@ -15,8 +15,8 @@ TOO_BOLD = (
     " true utility, and the item had been dropped. Leave more room for bad luck."
 )
 TOO_CAUTIOUS = (
-    "KL-UCB has less regret, although your index never wrote off a good item. It keeps poor items"
-    " on show for too long, so let it come down sooner."
+    "KL-UCB has less regret, although no lost race ended with a good item written off. Your index"
+    " keeps poor items on show for too long, so let it come down sooner."
 )
 
 

@@ -26,7 +26,7 @@ covered = OneOf(
     "B1 needs both a ≥ 8 and b ≥ 4. It is silent about D, and B really has linear regret.",
     {
         frozenset("ABC"): "What is B's index for an item that has not yet sold?",
-        frozenset("ACD"): "Step 3 needs a ≥ 8. Once N is large, b·z cannot make up for a small a.",
+        frozenset("ACD"): "Step 4 needs a ≥ 8. Once N is large, b·z cannot make up for a small a.",
         frozenset("ABCD"): "One large constant cannot make up for the other. B1 needs both.",
         frozenset("A"): "A is one. A wider radius is still valid, and only has larger A and B.",
     },
