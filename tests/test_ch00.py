@@ -45,6 +45,6 @@ def test_the_showroom_works_down_the_price_list():
     cars = mnl.markets.cars()
     early, later = (mnl.simulate(cars, mnl.UCB(), T, 4) for T in (10_000, 2 * 10**6))
     first = first_offer(early)
-    assert set(first) == set(np.argsort(-cars.r)[: len(first)])
+    assert set(first) == set(np.argsort(-cars.r)[:4])
     assert all(cars.r[list(S)].min() > np.quantile(cars.r, 0.85) for S in early.offer)
     assert all(len(set(S) & set(cars.best.items)) > 5 for S in later.offer)

@@ -102,4 +102,4 @@ def test_one_refusal_banishes_greedys_first_window():
     unlucky = [trace for trace in traces if trace.lengths[0] == 1]
     assert unlucky and not any(trace.offered[1:, :3].any() for trace in unlucky)
     rest = max(SHOP.revenue(S) for S in WINDOWS if min(S) > 2)
-    assert SHOP.best.revenue - rest > 0.043
+    assert rest == SHOP.revenue([3, 4]) and 0.089 < SHOP.best.revenue - rest < 0.09
