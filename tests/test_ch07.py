@@ -99,3 +99,12 @@ def test_the_constants():
     seen = np.array([mnl.simulate(SHOP, mnl.UCB(), T, 4).mean[-1] for T in horizons])
     assert np.all(100 * seen < bounds.regret_bound(6, np.array(horizons)))
     assert np.all((np.diff(seen) > 200) & (np.diff(seen) < 700))
+
+
+def test_a_run_in_the_good_event_can_have_more_expected_sales_than_customers():
+    market = mnl.Market([1, 1], [1, 1], 2)
+    traces = (mnl.record(market, mnl.UCB(), 2, seed) for seed in range(100))
+    both_leave = next(trace for trace in traces if len(trace) == 2)
+    assert (both_leave.offered @ market.u).sum() == 4
+    low, high = bounds.band(1, np.array([1, 2]), both_leave.L)
+    assert np.all((low < 0) & (high > 0))
