@@ -8,9 +8,9 @@ from pytest import approx
 
 import mnl_lib as mnl
 from mnl_lib.chapters.ch01.arrivals import PRICES, customers, deviation
-from mnl_lib.chapters.ch01.drawing import spread
 from mnl_lib.chapters.ch01.newcomer import curves, with_newcomer
 from mnl_lib.chapters.ch01.shares import chances, flows
+from mnl_lib.ui.style import spread
 
 SHOP = mnl.markets.shop()
 PAIR, WITH_BUN = (1, 2), (1, 2, 5)

@@ -9,7 +9,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from .. import notebooks
-from .titles import plain
 
 LECTURES = {
     1: ("The model, the best assortment and epochs", range(0, 5)),
@@ -39,7 +38,7 @@ def _headings(cell: NotebookNode, level: int) -> list[str]:
 
 
 def title_of(chapter: NotebookNode) -> str:
-    return plain(next((title for cell in chapter.cells for title in _headings(cell, 1)), ""))
+    return next((title for cell in chapter.cells for title in _headings(cell, 1)), "")
 
 
 def _parts(chapter: NotebookNode) -> Iterator[Screen | NotebookNode]:

@@ -16,7 +16,6 @@ from PIL import Image
 from .. import notebooks
 from .deliver import check_writable, deliver
 from .extras import require
-from .titles import plain
 
 
 def _figure(output: nbformat.NotebookNode, name: str, source: Path) -> nbformat.NotebookNode:
@@ -36,8 +35,6 @@ def _figure(output: nbformat.NotebookNode, name: str, source: Path) -> nbformat.
 
 def _add_chapter(path: Path, source: Path) -> None:
     chapter = nbformat.read(path, 4)
-    title, newline, rest = chapter.cells[0].source.partition("\n")
-    chapter.cells[0].source = plain(title) + newline + rest
     for number, cell in enumerate(chapter.cells):
         tags = cell.metadata.get("tags", [])
         if "exercise" in tags:  # Its verdict is always "Not attempted".

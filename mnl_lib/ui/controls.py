@@ -7,7 +7,7 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
-from .style import short
+from .style import TINT, short
 
 
 def button(text: str, action: Callable[[], None], **options: Any) -> widgets.Button:
@@ -151,7 +151,7 @@ class Pick(Control):
                 chosen = i in row.value
                 made.icon = "check-square" if chosen else "square-o"
                 made.style.button_color, made.style.text_color = (
-                    ("#b8e6d5", "black") if chosen else (None, None)
+                    (TINT, "black") if chosen else (None, None)
                 )
 
         buttons = [button(name, flip(i)) for i, name in enumerate(self.names)]

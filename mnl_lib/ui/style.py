@@ -14,6 +14,7 @@ from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike
 
 from ..simulation import Result
+from ..validate import Floats
 
 BLACK, BLUE, ORANGE, GREEN = "#1a1a1a", "#0072B2", "#E69F00", "#009E73"
 RED, PURPLE, SKY, GREY, PALE = "#CC3311", "#B5569B", "#56B4E9", "#777777", "#d9d9d9"
@@ -28,7 +29,9 @@ GUIDE: Look = {"color": GREY, "linestyle": ":", "linewidth": 1.5}  # Reference l
 TRUE_MARK: Look = {"color": BLACK, "linestyle": "", "marker": "D", "markersize": 6, "zorder": 4}
 ESTIMATE_MARK: Look = {"color": BLUE, "linestyle": "", "marker": "o", "markersize": 7, "zorder": 3}
 UPPER_MARK: Look = {"color": ORANGE, "linestyle": "", "marker": "v", "markersize": 8, "zorder": 3}
-OFFERED, NOT_OFFERED = GREEN, PALE
+OFFERED = GREEN
+TINT = "#b8e6d5"  # An offered item, pale enough to write on.
+BACKING: Look = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}  # For text.
 
 # By class name. MNL-UCB keeps the colour of regret.
 POLICIES: dict[str, Look] = {
@@ -67,13 +70,17 @@ RC: dict[Any, Any] = {
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def power(exponent: int) -> str:
+    return f"10{str(exponent).translate(_RAISED)}" if exponent else "1"
+
+
 def short(x: float, plain_below: float = 1e5) -> str:
     """A number for a tick or a slider: 0.25, 5,000, 10⁶, 2·10⁷."""
     if x == 0 or 1e-3 <= abs(x) < plain_below or not math.isfinite(x):
         return f"{x:,.6g}".replace("-", "−")
-    digits, power = f"{x:.2e}".split("e")
+    digits, exponent = f"{x:.2e}".split("e")
     factor = f"{float(digits):g}·".replace("-", "−")
-    return f"{'' if factor == '1·' else factor}10{str(int(power)).translate(_RAISED)}"
+    return f"{'' if factor == '1·' else factor}{power(int(exponent))}"
 
 
 def sizes(n: int, K: int) -> str:
@@ -87,6 +94,18 @@ def ceiling(x: float) -> float:
         return 1.0
     unit = 10.0 ** math.floor(math.log10(x))
     return next(step * unit for step in (1, 2, 5, 10, 20) if step * unit >= x)
+
+
+def spread(places: ArrayLike, gap: float, top: float = np.inf) -> Floats:
+    """Move labels apart until they are `gap` from each other, keeping their order."""
+    moved = np.array(places, float)
+    order = np.argsort(moved, kind="stable")
+    steps = gap * np.arange(len(moved))
+    rest = moved[order] - steps
+    # Halfway between pushing every label up and pushing every label down.
+    rest = (np.maximum.accumulate(rest) + np.minimum.accumulate(rest[::-1])[::-1]) / 2
+    moved[order] = np.minimum(rest, top - steps.max(initial=0)) + steps
+    return moved
 
 
 def bars(

@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from ... import NO_PURCHASE, markets
 from ...ui import Explorer, Pick, Seed, Slider, style
 from ...validate import Floats, Ints
-from .drawing import TINT, spread
 
 SHOP = markets.shop()
 PRICES = np.append(SHOP.r, 0)  # NO_PURCHASE is -1, which picks the 0.
@@ -27,13 +26,15 @@ def deviation(S: Window) -> float:
 def _darts(ax: Axes, S: Window, darts: Floats, choices: Ints) -> None:
     T, p = len(darts), np.roll(SHOP.probabilities(S), 1)
     tops, reach = np.cumsum(p), max(T, 20)
-    colours = ["#eeeeee"] + [TINT] * len(S)
+    colours = ["#eeeeee"] + [style.TINT] * len(S)
     look = {"facecolor": colours, "edgecolor": style.BLACK, "linewidth": 0.7}
     style.bars(ax, 0.5 + reach / 2, tops, tops - p, reach, **look)
     size = float(np.clip(40 / np.sqrt(reach), 1, 7))
     ax.plot(np.arange(1, T + 1), darts, **style.ESTIMATE_MARK | {"markersize": size, "mew": 0})
     beside = {"transform": ax.get_yaxis_transform(), "va": "center", "fontsize": 11}
-    for i, share, y in zip((NO_PURCHASE, *S), p, spread(tops - p / 2, 0.07, 0.97), strict=True):
+    for i, share, y in zip(
+        (NO_PURCHASE, *S), p, style.spread(tops - p / 2, 0.07, 0.97), strict=True
+    ):
         ax.text(1.02, y, "Walk on" if i == NO_PURCHASE else SHOP.names[i], **beside)
         ax.text(1.44, y, f"{share:.0%}", ha="right", **beside)
         ax.text(1.64, y, f"{np.mean(choices == i):.0%}", ha="right", color=style.BLUE, **beside)

@@ -1,29 +1,13 @@
-"""Drawing chores shared by chapters 1 and 2."""
+"""A window drawn as blocks, for chapters 1 and 2."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from numpy.typing import ArrayLike
 
 from ... import Market
 from ...ui import style
 from ...validate import Floats
-
-TINT = "#b8e6d5"  # An offered item, pale enough to write on.
-BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}
-
-
-def spread(places: ArrayLike, gap: float, top: float = np.inf) -> Floats:
-    """Move labels apart until they are `gap` from each other, keeping their order."""
-    moved = np.array(places, float)
-    order = np.argsort(moved, kind="stable")
-    steps = gap * np.arange(len(moved))
-    rest = moved[order] - steps
-    # Halfway between pushing every label up and pushing every label down.
-    rest = (np.maximum.accumulate(rest) + np.minimum.accumulate(rest[::-1])[::-1]) / 2
-    moved[order] = np.minimum(rest, top - steps.max(initial=0)) + steps
-    return moved
 
 
 def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
@@ -31,7 +15,7 @@ def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
     u, r = market.u[list(S)], market.r[list(S)]
     inches = ax.bbox.width / ax.figure.dpi / width  # For each unit of weight.
     centres = 1 + np.cumsum(u) - u / 2
-    style.bars(ax, centres, r, 0, u, facecolor=TINT, edgecolor=style.BLACK, linewidth=0.8)
+    style.bars(ax, centres, r, 0, u, facecolor=style.TINT, edgecolor=style.BLACK, linewidth=0.8)
     style.bars(ax, 0.5, 0, -0.03, 1, color=style.GREY)
     ax.text(0.5, 0.03, "Walk on", ha="center", fontsize=11)
     for i, x in zip(S, centres, strict=True):

@@ -7,7 +7,6 @@ from matplotlib.collections import PolyCollection
 from ... import markets
 from ...ui import Explorer, Pick, style
 from ...validate import Floats
-from .drawing import spread
 
 SHOP = markets.shop()
 NAMES = (*SHOP.names, "Walk on")
@@ -39,7 +38,7 @@ def _column(ax: Axes, x: float, S: Window, other: Window) -> Floats:
     tops = np.cumsum(p + GAP * (p > 0)) - p - GAP * (1 + len(S) / 2)
     colours = [style.OFFERED] * len(S) + [style.GREY]
     style.bars(ax, x + side * 0.02, tops[shown], (tops + p)[shown], 0.04, color=colours)
-    for i, y in zip(shown, spread((tops + p / 2)[shown], 0.075), strict=True):
+    for i, y in zip(shown, style.spread((tops + p / 2)[shown], 0.075), strict=True):
         look = {"ha": "left" if x else "right", "weight": "bold" if i in {*S} - {*other} else None}
         ax.text(x + side * 0.055, y, f"{NAMES[i]} {p[i]:.1%}", va="center", **look)
     heading = f"{'After' if x else 'Before'}: {SHOP.revenue(S):.3f} a customer"

@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from ... import Market, markets
 from ...ui import Choice, Explorer, Slider, style
 from ...validate import Floats
-from ..ch01.drawing import TINT
 
 
 def cheeses(K: int) -> Market:
@@ -31,7 +30,7 @@ def _grid(ax: Axes, name: str, K: int) -> None:
         [np.isin(range(market.n), MARKETS[name](k).best.items) for k in range(1, K + 1)]
     )
     column, row = np.nonzero(inside)
-    colours = [style.OFFERED if k == K - 1 else TINT for k in column]
+    colours = [style.OFFERED if k == K - 1 else style.TINT for k in column]
     style.bars(ax, column + 1, row - 0.42, row + 0.42, 0.88, color=colours)
     for k, i in np.argwhere(inside[:-1] & ~inside[1:]):
         ax.text(k + 2, i, "out", ha="center", va="center", color=style.RED, weight="bold")

@@ -11,7 +11,6 @@ from ... import Market, markets
 from ...assortment import Step
 from ...ui import Explorer, Slider, style
 from ...validate import Floats, Ints
-from ..ch01.drawing import TINT, spread
 from .scores import ask, reaches, scores
 
 MOST = 30
@@ -65,7 +64,7 @@ def _bands(ax: Axes, market: Market, beta: float, top: float) -> None:
         for a, b in pairwise([*starts, len(BETAS) - 1]):
             x, high, low = BETAS[a : b + 1], upper[a : b + 1, place], lower[a : b + 1, place]
             outlines.append(np.column_stack([np.r_[x, x[::-1]], np.r_[high, low[::-1]]]))
-            colours.append(TINT if a <= here < b else "#e8e8e8")
+            colours.append(style.TINT if a <= here < b else "#e8e8e8")
             name = market.names[column[a]]
             half = 5 * len(name) // 2  # Half the name's length, in steps of β.
             middle = (crossing if a < crossing < a + 2 * half + 4 else a) + 4 + half
@@ -89,7 +88,7 @@ def _lines(ax: Axes, market: Market, step: Step, lit: Floats) -> None:
     ax.plot(
         np.tile([*BETAS, np.nan], market.n),
         trail,
-        color=TINT,
+        color=style.TINT,
         lw=7,
         solid_capstyle="butt",
         zorder=1,
@@ -105,7 +104,7 @@ def _lines(ax: Axes, market: Market, step: Step, lit: Floats) -> None:
     ax.plot([beta] * (market.n - len(S)), now[~chosen], **dot, mfc="white", mec=style.GREY, ms=6)
     ax.plot([beta] * len(S), now[chosen], **dot, mfc=style.OFFERED, mec=style.BLACK, ms=8)
     named = list(range(market.n)) if market.n <= 10 else S
-    for i, y in zip(named, spread(start[named], 0.034, 0.53), strict=True):
+    for i, y in zip(named, style.spread(start[named], 0.034, 0.53), strict=True):
         look = {"color": DARK, "weight": "bold"} if chosen[i] else {"color": style.GREY}
         ax.text(-0.03, y, market.names[i], ha="right", va="center", fontsize=11, **look)
     ax.set(xlim=(-0.29, 1.02), ylim=(-0.12, 0.55), xticks=[0, 0.25, 0.5, 0.75, 1])

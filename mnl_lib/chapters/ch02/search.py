@@ -10,7 +10,6 @@ from ... import Market, bisection_steps, markets, newton_steps
 from ...assortment import Step
 from ...ui import Choice, Explorer, Slider, style
 from ...validate import Floats
-from ..ch01.drawing import BACKING, TINT
 from .scores import ask, total
 
 TESTS = 10
@@ -73,7 +72,9 @@ def _newton(ax: Axes, run: Race, steps: list[Step]) -> None:
     ax.plot(run.betas, run.F, **style.TRUTH, label="F(β)")
     ax.plot([0, end], [0, end], color=style.RED, linestyle="--", linewidth=1.8, label="needed: β")
     line = total(run.market, steps[-1].items, [0, end])
-    ax.plot([0, end], line, color=TINT, linewidth=7, zorder=1, label="total of the latest set")
+    ax.plot(
+        [0, end], line, color=style.TINT, linewidth=7, zorder=1, label="total of the latest set"
+    )
     path = [point for s in steps for point in ((s.beta, s.score), (s.revenue, s.revenue))]
     ax.plot(*np.transpose(path), color=style.BLUE, linewidth=1.8, label="slide down, step up")
     ax.plot(*np.transpose(path[::2]), **style.ESTIMATE_MARK)
@@ -85,7 +86,7 @@ def _newton(ax: Axes, run: Race, steps: list[Step]) -> None:
         groups[-1].append(k + 1)
     for group in groups:
         step, text = steps[group[0] - 1], ", ".join(map(str, group))
-        look = {"color": style.BLUE, "weight": "bold", "bbox": BACKING}
+        look = {"color": style.BLUE, "weight": "bold", "bbox": style.BACKING}
         ax.text(step.beta, step.score + 0.05 * top, text, **look)
     ax.plot([best, best], [0, best], **style.GUIDE)
     ax.set(xlim=(-0.02 * end, end), ylim=(0, top), xlabel="target β", ylabel="total score")

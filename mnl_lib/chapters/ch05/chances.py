@@ -4,12 +4,9 @@ import math
 
 from matplotlib.axes import Axes
 
+from ...ui.style import power
+
 LN10 = math.log(10)
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def _power(exponent: int) -> str:
-    return f"10{str(exponent).translate(_RAISED)}" if exponent else "1"
 
 
 def chance(log_p: float) -> str:
@@ -20,11 +17,11 @@ def chance(log_p: float) -> str:
         return f"{float(f'{math.exp(log_p):.2g}'):g}"
     exponent, rest = divmod(log_p / LN10, 1)
     digits, carry = f"{10**rest:.1e}".split("e")
-    return f"{digits}·{_power(int(exponent) + int(carry))}"
+    return f"{digits}·{power(int(exponent) + int(carry))}"
 
 
 def chance_axis(ax: Axes, decades: int, step: int, above: float = 0.0) -> None:
     """A y axis for natural logarithms, labelled in powers of ten from 1 downwards."""
     exponents = range(0, -decades - 1, -step)
-    ax.set_yticks([e * LN10 for e in exponents], [_power(e) for e in exponents])
+    ax.set_yticks([e * LN10 for e in exponents], [power(e) for e in exponents])
     ax.set_ylim(-decades * LN10, (above or 0.03 * decades) * LN10)

@@ -9,7 +9,7 @@ from ...ui import Choice, Explorer, style
 # A box: the claims in it, its name, and its centre.
 BOXES = {
     "M1 E1": ("customers,\nepochs", 0.0, 3.5),
-    "M2 M4 S1 S5": ("revenue,\nbest set", 0.0, 2.1),
+    "M2 S1 S5": ("revenue,\nbest set", 0.0, 2.1),
     "C8 C9": ("the good\nevent G", 0.0, 0.3),
     "P1": ("optimism", 1.0, 2.35),
     "P2": ("revenue of\nan epoch", 1.0, 1.25),
