@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -64,7 +65,11 @@ def simulator() -> Rows:
         if n != hard.n:
             name = "the lower-bound family, ε = 0.2"
             hard = mnl.markets.lower_bound(n, K, 0.2, int(RNG.integers(2**32)))
+        end, easy = (mnl.simulate(m, mnl.UCB(), T, progress=False) for m in (hard, market))
+        epochs, usual = T - end.sold.sum(), T - easy.sold.sum()
         yield f"  {name}", f"{_customer(hard, mnl.UCB()) / draw / cost:.1f} times that"
+        switching = f"{end.switches[0, -1] / epochs:.0%} of them on a new set"
+        yield "    its epochs", f"{epochs / usual:.1f} times as many; {switching}"
 
 
 def _own_radius(N: float, purchases: float, L: float) -> float:
@@ -123,12 +128,13 @@ def functions() -> Rows:
     for n, count in [(10, 10**3), (300, 10**5)]:
         market = _fresh(n, 5)
         r, u, S = market.r, market.u, range(5)
-        for name, work in {
+        works: dict[str, Callable[[], object]] = {
             "bisection": partial(mnl.bisection, r, u, 5),
             "best_candidate": partial(mnl.best_candidate, r, u, 5),
             f"sample, {count:,} customers": partial(market.sample, S, count),
             f"sample_epochs, {count:,}": partial(mnl.sample_epochs, market, S, count),
             f"record, T = {count:,}": partial(mnl.record, market, mnl.UCB(), count),
             f"simulate, T = {count:,}": partial(mnl.simulate, market, mnl.UCB(), count),
-        }.items():
+        }
+        for name, work in works.items():
             yield f"n = {n}: {name}", f"{seconds(work) * 1e3:.2f}"

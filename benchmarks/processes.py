@@ -24,10 +24,9 @@ for cell in json.loads(open(sys.argv[1], encoding="utf-8").read())["cells"]:
         exec(source)
 """
 PEAK_MEMORY = """
-import resource, sys, mnl_lib as mnl
+import re, sys, mnl_lib as mnl
 result = mnl.simulate(mnl.markets.graded(10, 4), mnl.UCB(), int(sys.argv[1]), progress=False)
-unit = 2**20 if sys.platform == "darwin" else 2**10
-peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit
+peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
 print(f"{peak:.0f} MB, regret {result.mean[-1]:,.0f}")
 """
 
@@ -61,7 +60,7 @@ def first_picture() -> Rows:
 
 
 def billion() -> Rows:
-    """Peak memory and time of a whole process, for one run on graded(10, 4)."""
+    """Peak memory and time of a whole process, for one run on graded(10, 4). Linux only."""
     for T in (10**6, 10**9):
         took, said = _python("-c", PEAK_MEMORY, T)
         yield f"T = {T:,}", f"{took:.1f} s, {said}"

@@ -56,8 +56,10 @@ class Run:
         self.clock["gap"] = market.best.revenue  # The shelf starts empty.
         self.edges = np.ones(market.K + 1)
         self.curves = np.zeros((2, len(job.checkpoints)))
-        # A floor, or a busy machine would shrink the calls until they were all overhead.
-        self.stride = self.least_stride = 1 + 10_000 // market.n
+        # The fewest customers in a call: a few milliseconds' worth at the worst.
+        self.stride = self.least_stride = 1 + 50_000 // (
+            market.n if job.policy.random else market.K
+        )
 
     @property
     def t(self) -> int:
@@ -101,7 +103,10 @@ class EpochRun(Run):
         self.tree = new_tournament(market.n)
         self.log = np.empty((3, 0, 0))
         self.refresh = policy.refresher()
-        self.loop = engine.compiled_serve() if hasattr(self.refresh, "py_func") else engine.serve
+        if hasattr(self.refresh, "py_func"):
+            self.loop = engine.compiled_serve()
+        else:
+            self.loop, self.stride, self.least_stride = engine.serve, 1, 1
         self.opening = iter(policy.opening(market.n, market.K, job.T))
         self.holding, self.phase_end = False, 0
 

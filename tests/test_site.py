@@ -93,7 +93,7 @@ def test_a_reader_unfolds_follows_and_searches(page, book):
     expect(claim.locator("mjx-container").first).to_be_visible()
 
     page.goto(f"{book}/search.html?q=bakery")
-    expect(page.locator("#search-results a", has_text="What is the game?").first).to_be_visible()
+    expect(page.locator("#search-results a", has_text="Start here").first).to_be_visible()
     assert not maths_faults(page.locator("html"))
     assert not page.outside
 

@@ -67,7 +67,7 @@ class Number(Exercise):
         self.tolerance = 0 if isinstance(answer, int) else tolerance
 
     def fault(self, attempt: Any, target: Any) -> str | None:
-        if not isinstance(attempt, Real) or attempt != attempt:
+        if not _is_number(attempt):
             return f"The answer is a number, such as 0.25 or 1/4; you gave {attempt!r}."
         if abs(attempt) < 1e300 and math.isclose(attempt, target, rel_tol=self.tolerance):
             return None
@@ -130,6 +130,10 @@ class Function(Exercise):
             if not agree:
                 return f"{call} returned {_brief(got)}, but {_brief(expected)} is right."
         return None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and value == value
 
 
 def _close(got: Any, expected: Any) -> bool:
