@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from mnl_lib.figures import explorers
 from mnl_lib.ui import Explorer, Slider
-from mnl_lib.ui.explorer import _styled
+from mnl_lib.ui.canvas import styled
 
 EXPLORERS = explorers()
 MAX_CORNERS = 16
@@ -42,7 +42,7 @@ def cut_off(canvas):
 
 def picture(explorer, canvas, changes, frames=None):
     *_, frame = itertools.islice(explorer.frames(canvas, explorer.values(**changes)), frames)
-    with _styled():
+    with styled():
         image = canvas.jpeg()
         assert not cut_off(canvas), changes
     assert frame.caption and "nan" not in frame.caption.lower().split(), changes

@@ -1,9 +1,12 @@
 """A figure that is kept between frames, and repaints its axes only when they change."""
 
 import io
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,11 +14,20 @@ from matplotlib.ticker import AutoLocator, FuncFormatter, LogFormatter, NullLoca
 from PIL import Image
 
 from .lettering import StampingCanvas
-from .style import short
+from .style import RC, short
 
 WIDTH, DPI = 10.0, 100
 Margins = tuple[float, float, float, float, float]  # Inches: left, right, bottom, top, between.
 _LABELS = {True: lambda x, _: short(x, 1e6), False: lambda x, _: short(x, 1e3)}
+# JupyterLab runs widget callbacks beside cells, and matplotlib is not safe across threads.
+_DRAWING = threading.RLock()
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    """Draw in the course's style, leaving that of the reader's own plots as it was."""
+    with _DRAWING, rc_context(RC):
+        yield
 
 
 def _content(ax: Axes) -> list[Artist]:
@@ -38,6 +50,7 @@ def _frame_of(ax: Axes) -> list[Any]:
 class Canvas:
     """Panels side by side, with fixed margins, since automatic layout costs more than drawing."""
 
+    @styled()
     def __init__(self, panels: Sequence[float], height: float, margins: Margins) -> None:
         left, right, bottom, top, between = margins
         self.figure = Figure((WIDTH, height), DPI, facecolor="white", layout="none")
@@ -72,6 +85,7 @@ class Canvas:
             if type(locator := axis.get_major_locator()) is AutoLocator:
                 locator.set_params(nbins=5)
 
+    @styled()
     def _paint(self) -> Image.Image:
         self.finish()
         content: list[Artist] = []

@@ -3,25 +3,18 @@
 import asyncio
 import base64
 import html
-import threading
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import ipywidgets as widgets
-import matplotlib
 from IPython.display import display
 
 from ..notebooks import WIDGET_VIEW
-from .canvas import DPI, WIDTH, Canvas, Margins
+from .canvas import DPI, WIDTH, Canvas, Margins, styled
 from .controls import Control, Seed, button
-from .style import RC
 from .text import escape
-
-# JupyterLab runs widget callbacks beside cells, and matplotlib is not safe across threads.
-_DRAWING = threading.RLock()
 
 
 class Frame(NamedTuple):
@@ -29,12 +22,6 @@ class Frame(NamedTuple):
 
     caption: str
     progress: float = 1.0
-
-
-@contextmanager
-def _styled() -> Iterator[None]:
-    with _DRAWING, matplotlib.rc_context(RC):
-        yield
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,14 +63,13 @@ class Explorer:
         return values
 
     def canvas(self) -> Canvas:
-        with _styled():
-            return Canvas(self.panels, self.height, self.margins)
+        return Canvas(self.panels, self.height, self.margins)
 
     def frames(self, canvas: Canvas, values: Mapping[str, Any]) -> Generator[Frame, None, None]:
         """Paint each picture in turn. The last has progress 1."""
         pictures = None
         while True:
-            with _styled():
+            with styled():
                 canvas.clear()
                 pictures = pictures or self.draw(*canvas.axes, **values)
                 frame = Frame(pictures) if isinstance(pictures, str) else next(pictures)
@@ -101,20 +87,18 @@ class Explorer:
     def save(self, path: str | Path, **changes: Any) -> str:
         """Write the picture, in the format that the file's name says, and return its caption."""
         canvas, caption = self.render(**changes)
-        with _styled():
-            if Path(path).suffix == ".png":
-                Path(path).write_bytes(canvas.png())
-            else:
+        if Path(path).suffix == ".png":
+            Path(path).write_bytes(canvas.png())
+        else:
+            with styled():
                 canvas.figure.savefig(path)
         return caption
 
     def _ipython_display_(self) -> None:
         view = View(self)
-        with _styled():
-            png = view.canvas.png()
         bundle = {
             WIDGET_VIEW: view.box._repr_mimebundle_()[WIDGET_VIEW],
-            "image/png": base64.b64encode(png).decode(),
+            "image/png": base64.b64encode(view.canvas.png()).decode(),
             "text/plain": view.caption,
         }
         display(bundle, metadata={"image/png": {"alt": self.alt}}, raw=True)
@@ -199,8 +183,7 @@ class View:
         return frame.progress < 1
 
     def _show(self, frame: Frame) -> None:
-        with _styled():
-            self.image.value = self.canvas.jpeg()
+        self.image.value = self.canvas.jpeg()
         self.image.layout.visibility = "visible"
         self._write(frame.caption, progress=frame.progress)
 
