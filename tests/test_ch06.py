@@ -63,6 +63,7 @@ def test_the_wait():
     L = mnl.log_term(6, 10**5)
     assert first_fall(0, L) - 1 == int(80 * L) == 1064
     assert [round(first_fall(u, L), -2) for u in (0.1, 0.6)] == [1500, 5700]
+    assert 0.1 + mnl.radius(0.1, 52, L, 32, 0) > 1 > 0.1 + mnl.radius(0.1, 53, L, 32, 0)
     assert first_fall(0, mnl.log_term(6, 500)) > 500
     assert first_fall(0.1, mnl.log_term(6, 10**9)) < 2 * first_fall(0.1, L)
 
@@ -105,6 +106,24 @@ def test_the_assembled_algorithm_matches_the_simulator():
     theirs = regrets(SHOP, mnl.UCB(), T, 20)
     ours = sum(SHOP.best.revenue - SHOP.revenue(S) for S in shown)
     assert abs(ours - theirs.mean()) < 4 * theirs.std()
+
+
+@pytest.mark.parametrize("form", [lambda S: S[::-1], set, np.array])
+def test_the_check_ignores_the_order_and_type_of_a_set(form):
+    def mnl_ucb(r, K, T, sell):
+        return [form(S) for S in assembled(r, K, T, lambda S: sell(form(S)))]
+
+    assert ch06.whole_algorithm.check(mnl_ucb).status == "Correct"
+
+
+def test_the_check_notices_that_a_part_has_been_mended():
+    def mnl_ucb(r, K, T, sell):
+        return assembled(r, K, T, sell) + surplus
+
+    surplus = [[0]]
+    assert ch06.whole_algorithm.check(mnl_ucb).status == "Not yet"
+    surplus = []
+    assert ch06.whole_algorithm.check(mnl_ucb).status == "Correct"
 
 
 def test_the_check_survives_a_loop_that_never_stops_and_notices_an_overrun():

@@ -15,8 +15,9 @@ poisson_exponent = Number(
         1 - 2 * math.log(2): "The minus sign is already in exp(−mh), so h is positive.",
         float(divergence(2, 1)): "That is d(2, 1), the exponent for geometric counts.",
         0.5: "That is the bell curve's exponent, which promises too much here.",
+        math.e / 4: "That is exp(−h), the factor for one epoch. The question asks for h.",
     },
-    tolerance=0.02,
+    tolerance=0.01,
 )
 
 
@@ -30,6 +31,7 @@ epochs_needed = Number(
     {
         _epochs(0.5**2) - 1: "Round up: with that many the bound is still just above 10⁻⁶.",
         _epochs(0.3**2): "Δ is relative. Falling from 0.6 to 0.3 is Δ = 1/2.",
+        _epochs(0.5**2 / MU): "The exponent in C4 is m·μ·Δ²/8, and you have left out μ.",
         _epochs(0.5): "Δ is squared in C4.",
         _epochs(0.5**2, math.log(2e6)): "Only one tail is asked for, so there is no factor 2.",
         _epochs(0.5**2, 6): "Use the natural logarithm: ln 10⁶ is 13.8.",

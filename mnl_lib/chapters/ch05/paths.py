@@ -29,7 +29,10 @@ def _lines(ax: Axes, x: Any, rows: Any, **look: Any) -> None:
 
 
 def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
-    L, m = log_term(n, T), np.unique(np.geomspace(1, T, 160).round().astype(np.int64))
+    L = log_term(n, T)
+    wait = UCB().b * L
+    earliest = min(int(wait) + 1, T)  # Drawn too, so that the caption agrees with 80L.
+    m = np.union1d(np.geomspace(1, T, 160).round().astype(np.int64), [earliest])
     sold = purchases(u, m, FEW, seed)
     u_hat, (low, high) = estimate(m, sold), bounds.band(u, m, L)
     left.fill_between(m, low, high, **WASH, label="the band (∗∗)")
@@ -37,14 +40,15 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     _lines(left, m, u_hat, color=style.BLUE, alpha=0.45, linewidth=0.8, label=f"{FEW} paths of û")
     left.set(xlabel="sample size m", title=f"Knowing u (n = {n}, T = {style.short(T)})")
 
-    seen, wait = u_hat[0], UCB().b * L
+    seen = u_hat[0]
     CI = radius(seen, m, L)
     u_bar = np.array([ucb_index(N, total, L) for N, total in zip(m, sold[0], strict=True)])
     right.fill_between(m, seen - CI, seen + CI, **WASH, label="û ± CI")
     right.plot(m, u_bar, **style.UPPER, linewidth=2.6, label="ū", zorder=4)
     right.plot(m, seen, **style.ESTIMATE, linewidth=1.6, label="û")
     right.axvline(wait, **style.GUIDE, ymax=0.85)
-    right.text(min(wait, T) / 1.15, 1.5, f"80L = {wait:,.0f}", ha="right", size=11)
+    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
+    right.text(min(wait, T) / 1.3, 1.5, f"80L = {wait:,.0f}", ha="right", size=11, bbox=backing)
     right.set(xlabel="epochs N that offered the item", title="What the seller sees: one path")
     for ax in (left, right):
         ax.axhline(u, **style.TRUTH, linewidth=1.3, label="true u")
@@ -133,7 +137,7 @@ every_m = Explorer(
     {
         "c": Slider("c, in place of 16", [0.25, 0.5, 1, 2, 4, 8, 16], 1),
         "n": Slider("items n", _ITEMS, 6),
-        "T": Slider.log("horizon T", 10, 1000, 500),
+        "T": Slider.log("customers T", 10, 1000, 500),
         "seed": Seed(),
     },
     alt="A hundred random walks in a narrowed band, a few of which step outside, beside the exact"

@@ -9,6 +9,7 @@ import numpy as np
 
 from ... import Market, log_term, markets
 from ...ui import Function, Number, OneOf
+from ...ui.exercise import Verdict
 from ...validate import Floats, Ints
 from .parts import best_set, run_epoch, upper_bound
 from .waiting import first_fall
@@ -65,8 +66,10 @@ def _seller(T: int) -> Sell:
 
     def sell(S: Sequence[int]) -> Ints:
         if next(epochs, None) is None:  # Otherwise a loop that never stops would hang the kernel.
-            raise RuntimeError(f"more than {T:,} epochs were run for {T:,} customers")
-        return run_epoch(STALL, S, rng)
+            raise RuntimeError(
+                "more than T epochs were run, yet each uses up at least one customer"
+            )
+        return run_epoch(STALL, sorted(S), rng)  # The order of S must not change who buys what.
 
     return sell
 
@@ -78,6 +81,10 @@ def _windows(algorithm: Callable[..., Any], T: int) -> list[list[int]]:
 
 class _SameWindows(Function):
     """Gives two algorithms the same customers, and names the first on whom they differ."""
+
+    def check(self, attempt: Any) -> Verdict:
+        # A new object misses the cache: the reader may have mended a part that `attempt` calls.
+        return super().check(partial(attempt) if callable(attempt) else attempt)
 
     def is_blank(self, attempt: Any) -> bool:
         try:

@@ -27,7 +27,7 @@ def _unknowns(ax: Axes, n: int, K: int, T: int) -> None:
 
 
 def _caption(results: list[Result], J: int, T: int) -> str:
-    scores = ", ".join(f"{r.policy.name} {r.mean.max(initial=0):,.0f}" for r in results)
+    scores = ", ".join(f"{r.mean.max(initial=0):,.0f} for {r.policy.name}" for r in results)
     text = f"One run each, J = {J:,}. Regret: {scores}."
     if J > MAX_ARMS:
         text += f" Naive UCB is not run: the simulator stops at {MAX_ARMS:,} arms."
