@@ -90,6 +90,11 @@ def test_the_exact_disappointment():
     np.testing.assert_allclose(disappointment(trace), exact)
 
 
+@seeds
+def test_cakes_that_are_never_shown_have_no_arc(seed):
+    assert np.count_nonzero(expected_sales(6, 3, 100_000, seed)) == 4
+
+
 def test_the_constants():
     assert bounds.regret_bound(6, 220_164) > 220_164 > bounds.regret_bound(6, 220_165) - 1
     T = np.array([650_000, 750_000])

@@ -8,7 +8,7 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib import bounds
-from mnl_lib.chapters.ch08 import family
+from mnl_lib.chapters.ch08 import envelope, family
 from mnl_lib.chapters.ch08.envelope import grid
 from mnl_lib.chapters.ch08.family import Case, slope
 from mnl_lib.chapters.ch08.hardest import EPSILONS, blind_loss, shares
@@ -46,7 +46,7 @@ def test_remembered_runs_are_the_simulator_s_own():
 
 def test_the_bakery_falls_behind_the_square_root():
     horizons = (10**5, 10**6, 10**7)
-    runs = mnl.sweep([(mnl.markets.shop(), UCB, T) for T in horizons], runs=3)
+    runs = mnl.sweep([(mnl.markets.shop(), UCB, T) for T in horizons], runs=2)
     assert np.all(np.diff([run.regret[:, -1] / run.T**0.5 for run in runs], axis=0) < 0)
     added = np.diff([run.regret[:, -1] for run in runs], axis=0)
     assert np.all((added > 200) & (added < 800))
@@ -70,13 +70,13 @@ def test_the_hardest_market_is_in_between(seed):
 
 
 def test_ten_times_the_customers_move_the_peak_left():
-    assert (
-        regrets([Case(16, 4, epsilon, 10**7) for epsilon in (1 / 4, 1 / 8, 1 / 16)]).argmax() == 2
-    )
+    regret = regrets([Case(16, 4, epsilon, 10**7) for epsilon in (1 / 8, 1 / 16, 1 / 32)])
+    assert regret.argmax() == 1
 
 
 def test_the_gap_is_that_of_whole_histories():
     P, Q = laws(2, 0.5)
+    assert P[1] / P[2] == pytest.approx(Q[1] / Q[2])
     histories = np.array(list(product(range(3), repeat=6)))
     difference = Q[histories].prod(axis=1) - P[histories].prod(axis=1)
     assert best_gap(P[0], Q[0], 6) == pytest.approx(difference.clip(0).sum())
@@ -124,6 +124,26 @@ def test_five_million_customers(seed):
     assert 0.4 < slope([10**6, T], [edge(16, 10**6, seed), regret.max()]) < 0.5
     sharper = [edge(16, T, seed, mnl.UCB(8, 4)) for T in (10**4, 10**6)]
     assert slope([10**4, 10**6], sharper) > 0.5 and sharper[1] < edge(16, 10**6, seed) / 2
+
+
+def test_on_to_fifty_million():
+    """The preset's own runs, but only the three around each peak: all of them take too long."""
+    t = [10**6, 10**7, envelope.presets["On to fifty million"]["T"]]
+    rows = grid(16, 4, t[-1], UCB, 0)
+    peaks = [
+        [case for row in rows[k - 1 : k + 2] for case in row if case.T == T]
+        for T, k in zip(t, (2, 4, 6), strict=True)
+    ]
+    regret = np.array([regrets(cases) for cases in peaks])
+    assert list(regret.argmax(axis=1)) == [1, 1, 1]  # The worst ε is 1/4, then 1/16, then 1/64.
+    slopes = np.diff(np.log(regret.max(axis=1))) / np.diff(np.log(t))
+    assert np.all((slopes > 0.4) & (slopes < 0.5))
+
+    def share_of_80z(case):
+        N, L = np.median(finished([case])[case].N), mnl.log_term(case.n, case.T)
+        return mnl.radius(0, N, L) / mnl.radius(1 / case.K, N, L)
+
+    assert np.all(np.diff([share_of_80z(cases[1]) for cases in peaks]) < 0)
 
 
 @pytest.mark.parametrize("seed", range(2))

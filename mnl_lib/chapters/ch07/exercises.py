@@ -15,6 +15,7 @@ cost_of_an_epoch = Number(
         _GAP: "That is the cost of one customer. How many does an epoch have on average?",
         _U * _GAP: "The customer who buys nothing saw the wrong window too. Count her.",
         4 * _GAP: "K + 1 only bounds the mean length. Use the utilities of these three cakes.",
+        3 - _U: "That is P3's bound on D while every hope is 1. D itself uses no hopes.",
     },
     tolerance=0.02,
 )
@@ -49,6 +50,9 @@ total_width = Function(
         ),
         lambda u, N, L: _total_width(u, N, L) - 1: "The first epoch, with no data, adds 1.",
         lambda u, N, L: _total_width(u, N + 1, L): "That is one epoch too many: stop at m = N − 1.",
+        lambda u, N, L: np.minimum(bounds.width(u, np.arange(N), L), 1).sum(): (
+            "True, no item is overrated by more than 1. But P4's widths are not capped."
+        ),
         lambda u, N, L: N * bounds.width(u, N, L): (
             "That charges every epoch the final width. The early ones were wider."
         ),

@@ -20,6 +20,7 @@ kl = Function(
         lambda P, Q: _kl(P, Q) / np.log(2): "Use the natural logarithm.",
         lambda P, Q: -_kl(P, Q): "The ratio is upside down: a divergence is never negative.",
         lambda P, Q: np.log(P / Q).sum(): "Weight each logarithm by its probability under P.",
+        lambda P, Q: P * np.log(P / Q): "Those are the right terms. Now add them up.",
     },
     [(np.array([0.5, 0.5]), np.array([0.9, 0.1])), laws(2, 1.0), laws(4, 0.5)],
 )

@@ -25,9 +25,11 @@ def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: in
     span = [x[0] / 1.3, x[-1] * 1.3]
     family.draw_bounds(ax, span, np.array(span) if np.ndim(n) else n, T)
     ax.plot(x, worst, **style.REGRET, marker="o", label="MNL-UCB, worst ε", zorder=3)
+    clear = {"facecolor": "white", "linewidth": 0, "pad": 0.5}  # The √n guide may pass behind.
+    number = {"color": style.RED, "ha": "center", "size": 10.5, "bbox": clear, "zorder": 2.5}
     for place, value in zip(x, worst, strict=True):
         if value > 0:
-            ax.text(place, 1.5 * value, f"{value:,.0f}", color=style.RED, ha="center", size=10.5)
+            ax.text(place, 1.5 * value, f"{value:,.0f}", **number)
     ax.set(xscale="log", yscale="log", xlim=span, ylabel="regret")
     ax.set_ylim(bounds.lower_bound(8, T) / 3, 4 * bounds.regret_bound(np.max(n), T))
     ax.set_xticks(x, map(str, x))
