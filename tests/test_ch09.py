@@ -143,3 +143,8 @@ def test_a_slow_function_gets_a_short_race():
 
     with pytest.warns(mnl.SlowPolicyWarning):
         assert ch09.race_with(exact).values()["T"] == 1000
+
+
+def test_the_two_indices_almost_agree_on_a_popular_cake():
+    record = 20_000, 14_000, mnl.log_term(10, 10**5)
+    assert 0 < mnl.indices.ucb_index(*record, 8, 4) - mnl.indices.kl_index(*record) < 0.01

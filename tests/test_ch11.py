@@ -138,6 +138,20 @@ def test_the_verdicts_fill_in(monkeypatch):
     assert [frame.progress for frame in itertools.islice(frames, 2)] == [1 / 49, 2 / 49]
 
 
+def test_a_failed_comparison_is_not_drawn_as_a_true_one():
+    canvas = ch11.one_claim.canvas()
+    list(ch11.one_claim.frames(canvas, ch11.one_claim.values(id="P5")))
+    true, false = ([text.get_text() for text in ax.texts] for ax in canvas.axes)
+    assert "6 = 6" in true and "7.26 ≠ 6" in false
+
+
+def test_the_largest_market_of_your_own():
+    market = mnl.markets.graded(1000, 4)
+    assert Setting(market=market, T=30_000).T == 30_000
+    with pytest.raises(ValueError, match="at most 30,000"):
+        Setting(market=market, T=30_001)
+
+
 def test_a_grid_accepts_a_false_constant():
     constant, m = 0.16993, 10**6
     assert constant > math.log(32 / 27)

@@ -120,7 +120,7 @@ def my_policy(N: float, purchases: float, L: float) -> float:
     """The chapter's example of a reader's function."""
     if N == 0:
         return 1.0
-    return min(1.0, purchases / N + 2 * (L / N) ** 0.5)
+    return min(1.0, purchases / N + 2 * np.sqrt(L / N))
 
 
 race = _race(list, "(32, 80)", "(8, 4)", "KL", "Thompson", "Commit")

@@ -39,6 +39,9 @@ no_cap = Function(
         (lambda N, purchases, L: _uncapped(N, purchases, L, 1.0)): (
             "An untried car with the index 1 may be undervalued for ever. Start it at 100."
         ),
+        (lambda N, purchases, L: purchases / N + radius(purchases / N, N, L) if N else 100.0): (
+            "That is the radius (32, 80), which mnl.radius uses unless you pass it 8 and 4."
+        ),
     },
     [(400, 1200, 15.0), (5000, 500, 15.0), (20, 0, 12.0), (0, 0, 12.0)],
 )

@@ -15,7 +15,7 @@ def _against_the_bound(ax: Axes, result: Result, K: int) -> None:
     market, T = result.market, result.T
     ax.plot(HORIZONS, bounds.regret_bound(market.n, HORIZONS), **style.THEORY, label="P7's bound")
     ax.plot(HORIZONS, market.best.revenue * HORIZONS, **style.TRUTH, label="an empty window")
-    ax.axvline(T, **style.GUIDE)
+    ax.axvline(T, ymax=0.74, **style.GUIDE)  # Stop short of the legend.
     regret, label = max(result.mean.max(initial=0), 1), result.policy.label
     ax.plot(T, regret, "o", color=style.RED, markersize=9, clip_on=False, label=label)
     ax.set(xscale="log", yscale="log", xlim=(1e3, 1e8), ylim=(1, 1e10), ylabel="regret")

@@ -9,6 +9,7 @@ from ...ui import Choice, Explorer, Seed, style
 from .verdicts import TRUE, verdict
 
 MIN_ROWS = 2
+NEGATED = str.maketrans("=≈≤≥<>", "≠≉≰≱≮≯")
 
 
 def gap(part: Evidence) -> float:
@@ -44,7 +45,7 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
         ax.plot(gap(part), y, **style.ESTIMATE_MARK | mark)
         slack = slack if slack.startswith("error") else f"slack {slack}"
         ink = style.BLACK if part.passed else style.RED
-        numbers = f"{observed} {claimed}"
+        numbers = f"{observed} {claimed if part.held else claimed.translate(NEGATED)}"
         ax.text(1.1, y + 0.85 * line, numbers, size=10.5, ha="right", color=ink)
         ax.text(-1.1, y + 0.85 * line, slack, size=10.5, color=ink)
         if not outcome.neighbour:
