@@ -23,7 +23,8 @@ def only_best(market):
 def test_the_sand_fills_the_hole_or_not():
     assert total(SHOP, (1, 2, 5), 0.4) < 0.4 < total(SHOP, (1, 2, 3), 0.4)
     assert total(SHOP, (1, 3), 0.39) == approx(0.39)
-    assert "which fills" in ch02.level.render(**ch02.level.presets["An exact fit"])[1]
+    caption = ch02.level.render(**ch02.level.presets["An exact fit"])[1]
+    assert "0.390 of sand" in caption and "holes need 0.390" in caption
 
 
 def test_the_lit_set_as_the_target_rises():

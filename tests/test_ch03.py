@@ -103,3 +103,20 @@ def test_one_refusal_banishes_greedys_first_window():
     assert unlucky and not any(trace.offered[1:, :3].any() for trace in unlucky)
     rest = max(SHOP.revenue(S) for S in WINDOWS if min(S) > 2)
     assert rest == SHOP.revenue([3, 4]) and 0.089 < SHOP.best.revenue - rest < 0.09
+
+
+@pytest.mark.parametrize("m", [1, 2, 100])
+def test_no_bakers_line_leaves_its_panel(m):
+    explorer = ch03.trusting
+    canvas = explorer.canvas()
+    for frame in explorer.frames(canvas, explorer.values(m=m, T=1000)):
+        for ax in canvas.figure.axes:
+            lines = [line for fan in ax.collections for line in fan.get_segments()]
+            assert all(line[:, 1].max() < ax.get_ylim()[1] for line in lines)
+        magnified = "magnified" in frame.caption
+    assert len(lines) == 30
+    assert magnified == (m == 100)
+
+
+def test_answers_rounded_as_in_the_solution_are_accepted():
+    assert ch03.locked_out.check(0.71).status == "Correct"

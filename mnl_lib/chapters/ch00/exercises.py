@@ -24,6 +24,9 @@ best_window = OneOf(
         (0, 1): "Those are the dearest, but two customers in three walk past them.",
         (4, 5): "Those sell most often, but each sale brings in little.",
         (3, 4): "Those have the largest price × utility, but the scone takes the brownie's buyers.",
+        (1, 2, 3): "That is the best three. Now there is room for only two.",
+        (2, 4): "Those are the eclair and the scone. Did you count from 1? The gateau is item 0.",
+        ("tart", "brownie"): "Those are the right cakes. Give their numbers, counting from 0.",
     },
 )
 
@@ -37,5 +40,8 @@ what_counts_as_learning = OneOf(
         frozenset("ABC"): "Divide A by T. Does the result go to 0?",
         frozenset("C"): "C is one of them. Now divide B by T as well.",
         frozenset("B"): "B is one of them. Now divide C by T as well.",
+        **dict.fromkeys(
+            ("BC", "B,C", "B, C", "B and C"), 'Those are the right two. Write them as ["B", "C"].'
+        ),
     },
 )

@@ -17,7 +17,7 @@ def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
     top = style.ceiling(1.3 * result.mean.max(initial=0))
     ax.set(xlim=(0, result.T), ylim=(-0.01 * top, top), xlabel="customers so far")
     ax.set(ylabel=f"regret{unit}", title=f"Revenue lost ({style.sizes(market.n, K)})")
-    ax.legend(loc="lower right")
+    ax.legend(loc="upper left" if first * result.T < top else "lower right")
 
 
 def _watch(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:

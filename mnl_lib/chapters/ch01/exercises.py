@@ -63,6 +63,7 @@ break_even = Number(
         SHOP.r[4]: "The bun may be the cheapest cake and still help, since it wins new buyers.",
         SHOP.revenue([3, 4, 5]): "That is the revenue with the bun at 0.3. Leave the bun out.",
     },
+    tolerance=0.02,
 )
 
 twins = Number(
@@ -72,6 +73,7 @@ twins = Number(
         1 / 2: "That is what real customers would do. What does the formula say?",
         1 / 3: "That is one plate's share. Count both plates.",
         1: "The second plate enlarges the denominator too.",
+        200 / 3: "That is the right percentage. Give it as a share between 0 and 1.",
     },
     tolerance=0.02,
 )

@@ -19,6 +19,7 @@ one_test = Number(
     {
         _PAIR.revenue: "That is what the top two earn. The question asks for their total score.",
         ask(SHOP, 0.4).score: "That is the total of three cakes. Here K = 2.",
+        ask(markets.shop(6), 0.4).score: "That adds every positive score. Only two cakes fit.",
         scores(SHOP, 0.4)[[0, 1]].sum(): "Those are the dearest two. Rank by score, not by price.",
         scores(SHOP, 0.4)[[3, 4]].sum(): "Those two lead at β = 0. Rank again at β = 0.4.",
     },
@@ -52,6 +53,9 @@ build_top_k = Function(
             "Sorting puts the smallest scores first, and you want the largest."
         ),
         lambda r, u, K, beta: np.flatnonzero(r > beta): "Keep at most K of the positive scores.",
+        lambda r, u, K, beta: [i for i in np.argsort((beta - r) * u)[:K] if r[i] >= beta]: (
+            "A score of exactly 0 is not positive. Leave that item out."
+        ),
         lambda r, u, K, beta: _leaders(r - beta, K): "The score is r − β multiplied by u.",
         lambda r, u, K, beta: _leaders(r * u - beta, K): "Subtract β before multiplying by u.",
     },

@@ -18,18 +18,18 @@ def _draw(ax: Axes, S: tuple[int, ...], beta: float) -> str:
     spare, lacking = each[above].sum(), each[~above].sum()
     hole = {"facecolor": "#f6d9d2", "edgecolor": style.RED, "linewidth": 0.8}
     look = {"facecolor": style.OFFERED, "edgecolor": style.BLACK, "linewidth": 0.8}
-    label = f"above the level: {spare:.3f}"
+    label = f"above the target: {spare:.3f}"
     style.bars(ax, centres[above], r[above], beta, u[above], **look, label=label)
     label = f"cakes short of it: {abs(lacking):.3f}"
     style.bars(ax, centres[~above], beta, r[~above], u[~above], **hole, hatch="//", label=label)
     style.bars(ax, 0.5, beta, 0, 1, **hole, label=f"the hole, β × 1: {beta:.3f}")
-    ax.plot([0, 1 + u.sum()], [beta, beta], color=style.BLUE, label=f"the level β = {beta:g}")
+    ax.plot([0, 1 + u.sum()], [beta, beta], color=style.BLUE, label=f"the target β = {beta:g}")
     ax.legend(loc="upper right", fontsize=12)
     enough = reaches(score, beta)
     ax.set_title(f"Does this window earn {beta:g}? {'Yes' if enough else 'No'}")
     return (
-        f"The scores add up to {score:.3f}, which {'fills' if enough else 'does not fill'} a hole"
-        f" of {beta:g}. The window earns R(S) = {SHOP.revenue(S):.3f}."
+        f"There is {spare:.3f} of sand above the target, and the holes need {beta - lacking:.3f}."
+        f" The window earns R(S) = {SHOP.revenue(S):.3f}."
     )
 
 

@@ -46,4 +46,5 @@ locked_out = Number(
         float(1 - _FIRST[1]): "That is one customer not buying the tart. It may take several.",
         float(_FIRST[1] / (_FIRST[1] + _FIRST[-1])): "That is the chance that the tart does sell.",
     },
+    tolerance=0.01,
 )

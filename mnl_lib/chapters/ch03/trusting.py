@@ -33,11 +33,13 @@ def _draw(left: Axes, right: Axes, m: int, T: int, seed: int) -> Iterator[Frame]
     for greedy, patient in stream(experiments, RUNS, seed):
         hasty = _fan(left, greedy, "Believe it at once")
         later = _fan(right, patient, f"Believe it after m = {m:,}")
+        # After a very short trial the losses are as large as greedy's, and need the same scale.
+        magnified = patient.regret.max(initial=0) < 0.14 * T
         left.set_ylim(-0.006 * T, 0.6 * T)
-        right.set_ylim(-0.0015 * T, 0.15 * T)
+        right.set_ylim(*np.divide(left.get_ylim(), 4 if magnified else 1))
+        scale = "The right panel is magnified four times." if magnified else "The scales are equal."
         yield Frame(
-            f"Mean regret of {RUNS} runs: greedy {hasty}, explore then commit {later}."
-            " The right panel is magnified four times.",
+            f"Mean regret of {RUNS} runs: greedy {hasty}, explore then commit {later}. {scale}",
             min(greedy.progress, patient.progress),
         )
 
