@@ -41,7 +41,7 @@ def write_animation(explorer: Explorer, name: str, path: Path) -> None:
         pen.ellipse([x - 10, 12, x + 10, 32], style.BLUE)
         pen.text((690, 22), slider.show(value), style.BLACK, font, "lm")
         frames.append(frame)
-    palette = frames[len(frames) // 2].quantize(128, Image.Quantize.MAXCOVERAGE)
+    palette = frames[len(frames) // 2].quantize()
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(path, save_all=True, append_images=rest + rest[-2::-1], duration=160, loop=0)
 

@@ -117,9 +117,18 @@ def test_numbers(attempt, said):
     assert said in repr(Number(1 / 3, "", {3: "upside down"}).check(attempt))
 
 
+def test_a_whole_answer_must_be_rounded():
+    assert "whole number" in repr(Number(737, "", {}).check(736.8))
+    assert "too small" in repr(Number(737, "", {}).check(736))
+
+
 def test_choices_ignore_case_order_and_container():
     assert OneOf("B", "", {}).check(" b ").status == "Correct"
     assert OneOf((1, 3), "", {}).check(np.array([3, 1])).status == "Correct"
+    for attempt in ("cb", "B and C", "(b), (c)", ("C", "b")):
+        assert OneOf({"B", "C"}, "", {}).check(attempt).status == "Correct"
+    assert OneOf({"B", "C"}, "", {}).check("abc").status == "Not yet"
+    assert OneOf((1, 3), "", {}).check([13]).status == "Not yet"
     assert OneOf((1, 3), "", {}).check([1]).status == "Not yet"
 
 

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -71,6 +72,8 @@ class Number(Exercise):
             return f"The answer is a number, such as 0.25 or 1/4; you gave {attempt!r}."
         if abs(attempt) < 1e300 and math.isclose(attempt, target, rel_tol=self.tolerance):
             return None
+        if not self.tolerance and abs(attempt - target) < 1 and attempt % 1:
+            return "That is close, but the answer is a whole number. Which way should it round?"
         return f"That is too {'small' if attempt < target else 'large'}."
 
 
@@ -80,9 +83,10 @@ class OneOf(Exercise):
     def fault(self, attempt: Any, target: Any) -> str | None:
         def plain(value: Any) -> set[str]:
             many = isinstance(value, Collection) and not isinstance(value, str)
-            return {
-                str(v).strip(" ()").casefold() for v in (np.ravel([*value]) if many else [value])
-            }
+            text = " ".join(map(str, np.ravel([*value]) if many else [value])).casefold()
+            # "B and C", "b, c" and "BC" all name the options B and C.
+            words = set(re.findall(r"-?\w+", text)) - {"and"}
+            return {part for w in words for part in (w if re.fullmatch("[a-f]+", w) else [w])}
 
         return None if plain(attempt) == plain(target) else f"It is not {attempt!r}."
 

@@ -40,8 +40,16 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Shown:
     return Shown("\n".join(" | ".join(row) for row in cells), "text/html", rich)
 
 
-def source(*functions: Any) -> Shown:
-    """The real source of library functions, without their decorators."""
+def source(*functions: Any, start: str = "") -> Shown:
+    """The real source of library functions, without their decorators.
+
+    With `start`, only the indented block that runs on from the line containing it.
+    """
     texts = [textwrap.dedent(inspect.getsource(getattr(f, "py_func", f))) for f in functions]
     code = "\n\n".join(re.sub(r"\A(@.*\n)+", "", text) for text in texts)
+    if start:
+        block = re.search(rf"(?m)^( *).*{re.escape(start)}.*\n(\1.*\n|\n)*", code)
+        if not block:
+            raise ValueError(f"start must occur in the source, got {start!r}")
+        code = textwrap.dedent(block[0])
     return Shown(code, "text/markdown", f"```python\n{code}```")
