@@ -181,11 +181,31 @@ def _names_read(function: Any) -> list[str]:
     return sorted({name for code in codes for name in code.co_names})
 
 
+def _refusing_nan(pick: Callable[..., float]) -> Any:
+    """Compiled `math` gives NaN where Python raises an error, and min(1, NaN) would hide it."""
+    message = f"{pick.__name__}() was given NaN"
+
+    def checked(*values: Any) -> float:
+        if not np.all(values == values):
+            raise ValueError(message)
+        return pick(*values)
+
+    return numba.njit(checked)
+
+
+_CHECKED = {"min": _refusing_nan(min), "max": _refusing_nan(max)}
+
+
+def _jitted(copy: Any) -> Any:
+    copy.__globals__.update(_CHECKED | copy.__globals__)
+    return numba.njit(copy, boundscheck=True)
+
+
 @lru_cache(maxsize=64)
 def _compile(code: Any, arity: int) -> tuple[Any, str]:
     """The compiled refresh loop for a pickled function, or None and what prevents it."""
     try:
-        fast = _rebuilt(_loaded(code), numba.njit(boundscheck=True))
+        fast = _rebuilt(_loaded(code), _jitted)
         return numba.njit(REFRESH, nogil=True)(refresher(fast, arity)), ""
     except Exception as error:  # numba reports unsupported Python through many exception types.
         lines = re.sub(r"\x1b\[[0-9;]*m", "", str(error)).splitlines()

@@ -137,7 +137,7 @@ class EpochRun(Run):
                 f"{policy.name}(N={N:.0f}, purchases={purchases:.0f}, L={self.L:.3g}) returned"
                 f" {value}; an index must be a number from 0 to {MAX_INDEX:g}."
             )
-        if self.done:  # Compiled `math` gives NaN in place of an error, and min(1, NaN) hides it.
+        if self.done:  # Compiled `math` gives NaN in place of an error, and an `if` can hide it.
             policy.explain_failure(self.table[:, : self.clock["k"][0]], self.L)
 
     def _next_phase(self) -> None:

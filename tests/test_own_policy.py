@@ -182,9 +182,20 @@ def test_a_failure_reaches_streams_and_records():
         mnl.record(SHOP, policy, 2000)
 
 
-def test_a_domain_error_is_not_hidden_by_the_cap():
-    with pytest.raises(mnl.PolicyError, match="raised ValueError"):
-        run(lambda N, sold, L: min(1.0, 1 + math.sqrt(77 - N)))
+HIDING = {
+    "min": (lambda N, sold, L: min(1, math.sqrt(abs(N - 77) - 0.5)), "N=77.*ValueError"),
+    "max": (lambda N, sold, L: max(1, 0.5, math.log(abs(N - 77) - 0.5)), "N=77.*ValueError"),
+    "a power": (lambda N, sold, L: min([1.0, (abs(N - 77) - 0.5) ** 0.5]), "N=77.*TypeError"),
+    "NumPy": (lambda N, sold, L: min(1, np.sqrt(abs(N - 77) - 0.5)), r"min\(\) was given NaN"),
+    "if": (lambda N, sold, L: 0.5 if math.sqrt(77 - N) < 0 else 1.0, "ValueError"),
+}
+
+
+@pytest.mark.parametrize("kind", HIDING)
+def test_a_domain_error_is_not_hidden(kind):
+    index, message = HIDING[kind]
+    with pytest.raises(mnl.PolicyError, match=message):
+        run(index)
 
 
 @pytest.mark.parametrize("index", [lambda N, sold: 1, lambda a, b, c, d, e: 1, max, "ucb"])

@@ -13,7 +13,7 @@ from ..policies import KLUCB, UCB, LazyUCB, Policy
 from ..trace import Trace
 from ..validate import Floats
 from .concentration import FRACTIONS, LOG_TERMS, SIZES, grid, tails
-from .evidence import Evidence, Method, compare
+from .evidence import TOLERANCE, Evidence, Method, compare
 from .ledger import checks
 from .pathwise import everywhere, on_epochs
 from .setting import Setting
@@ -85,9 +85,10 @@ def kl(setting: Setting, constants: tuple[float, float] = (8, 4)) -> Iterator[Ev
     u, u_hat, m, L = _event_points(setting)
     index = np.vectorize(kl_index)(m, m * u_hat, L)
     wider = np.vectorize(ucb_index)(m, m * u_hat, L, *constants)
+    moved = index < 1 - TOLERANCE  # Or rounding would decide which points are counted.
     for what, relation, other in (("u", "≥", u), ("the radius index", "≤", wider)):
         what = f"KL index, against {what}"
-        yield compare(what, Method.GRID, index, relation, other, "points", counts=index < 1)
+        yield compare(what, Method.GRID, index, relation, other, "points", counts=moved)
     A, B = bounds.width_constants(8, 4)
     yield compare("2A and B", Method.EXACT, [2 * A, B], "≤", [8 * np.sqrt(2), 14], "values")
     yield from _on_runs(setting, KLUCB(), A, B)

@@ -34,14 +34,9 @@ what_counts_as_learning = OneOf(
     {"B", "C"},
     "In both, regret divided by T goes to 0, although regret itself keeps growing.",
     {
-        frozenset(
-            "A"
-        ): "A is the smallest at first, but it loses 0.001 on every customer for ever.",
-        frozenset("ABC"): "Divide A by T. Does the result go to 0?",
-        frozenset("C"): "C is one of them. Now divide B by T as well.",
-        frozenset("B"): "B is one of them. Now divide C by T as well.",
-        **dict.fromkeys(
-            ("BC", "B,C", "B, C", "B and C"), 'Those are the right two. Write them as ["B", "C"].'
-        ),
+        "A": "A is the smallest at first, but it loses 0.001 on every customer for ever.",
+        "ABC": "Divide A by T. Does the result go to 0?",
+        "C": "C is one of them. Now divide B by T as well.",
+        "B": "B is one of them. Now divide C by T as well.",
     },
 )

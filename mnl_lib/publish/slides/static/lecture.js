@@ -80,6 +80,18 @@
     go(at + (key === " " && event.shiftKey ? -1 : MOVES[key]));
   }
 
+  // Browsers may break a line between a formula and the comma or full stop that follows it.
+  function keepPunctuation(formula) {
+    const text = formula.nextSibling;
+    const [marks] = text?.data?.match(/^[.,;:?)]+( ∎)?/) ?? [];
+    if (!marks) return;
+    text.splitText(marks.length);
+    const together = document.createElement("span");
+    together.style.whiteSpace = "nowrap";
+    formula.before(together);
+    together.append(formula, text);
+  }
+
   function scaleStage() {
     stage.style.scale = Math.min(innerWidth / stage.offsetWidth, innerHeight / stage.offsetHeight);
   }
@@ -108,6 +120,7 @@
     const ready = window.themeLoaded && [...document.querySelectorAll(".cell.explorer")].every(drawn);
     if (!ready && Date.now() < giveUp) return;
     clearInterval(waiting);
+    document.querySelectorAll(".screen mjx-container:not([display])").forEach(keepPunctuation);
     document.fonts.ready.then(() => {
       fit();
       byId("curtain").remove();
