@@ -186,7 +186,8 @@ def _refusing_nan(pick: Callable[..., float]) -> Any:
     message = f"{pick.__name__}() was given NaN"
 
     def checked(*values: Any) -> float:
-        if not np.all(values == values):
+        several = list(values[0]) if len(values) == 1 else values
+        if several != several:
             raise ValueError(message)
         return pick(*values)
 

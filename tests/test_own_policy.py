@@ -186,6 +186,7 @@ HIDING = {
     "min": (lambda N, sold, L: min(1, math.sqrt(abs(N - 77) - 0.5)), "N=77.*ValueError"),
     "max": (lambda N, sold, L: max(1, 0.5, math.log(abs(N - 77) - 0.5)), "N=77.*ValueError"),
     "a power": (lambda N, sold, L: min([1.0, (abs(N - 77) - 0.5) ** 0.5]), "N=77.*TypeError"),
+    "an array": (lambda N, sold, L: max(np.sqrt(np.array([1, abs(N - 77) - 0.5]))), "NaN"),
     "NumPy": (lambda N, sold, L: min(1, np.sqrt(abs(N - 77) - 0.5)), r"min\(\) was given NaN"),
     "if": (lambda N, sold, L: 0.5 if math.sqrt(77 - N) < 0 else 1.0, "ValueError"),
 }

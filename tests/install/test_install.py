@@ -34,7 +34,8 @@ def copy_out_and_run(folder, python):
         pass
     copies = sorted((folder / "my course").glob("*.ipynb"))
     assert [path.name for path in copies] == [path.name for path in notebooks.paths()]
-    run(python, "-m", "pytest", "--nbval", "--nbval-current-env", copies[0], cwd=folder)
+    chosen = copies[0], copies[9]  # Chapter 9 compiles a reader's own function.
+    run(python, "-m", "pytest", "--nbval", "--nbval-current-env", *chosen, cwd=folder)
 
 
 def test_from_a_wheel_with_no_extras(tmp_path):
