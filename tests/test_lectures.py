@@ -1,8 +1,10 @@
 """`mnl present`: what goes on the screens, and both lectures in Chromium."""
 
+import re
 import socket
 import sys
 import urllib.request
+from pathlib import Path
 from queue import Queue
 from types import SimpleNamespace
 from urllib.parse import urlsplit
@@ -16,6 +18,7 @@ from typesetting import maths_faults
 
 from mnl_lib import notebooks
 from mnl_lib.cli import main
+from mnl_lib.figures import explorers
 from mnl_lib.publish.screens import LECTURES, lecture
 
 expect.set_options(timeout=60_000)
@@ -72,6 +75,25 @@ def test_every_chapter_of_a_lecture_has_screens(number):
     assert {int(title.split()[0]) for title in chapters} == set(LECTURES[number][1])
 
 
+@pytest.mark.parametrize("number", LECTURES)
+def test_the_teaching_page_matches_the_lecture(number):
+    page = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text("utf-8")
+    text = page.split(f"## Lecture {number}")[1].split("\n## ")[0]
+    screen, shown = 0, {}
+    for cell in lecture(number).cells:
+        screen += "opens" in cell.metadata
+        if "explorer" in cell.metadata.roles:
+            shown[screen] = explorers()[cell.source.removeprefix("ch").replace(".", "_")]
+
+    plan = [list(map(int, row)) for row in re.findall(r"(?m)^\| (\d+)–(\d+) \| (\d+) ", text)]
+    assert [s for first, last, _ in plan for s in range(first, last + 1)] == [*range(1, screen + 1)]
+    assert sum(minutes for *_, minutes in plan) == 75
+    advice = {int(s): row for s, row in re.findall(r"(?m)^\| (\d+) \| (.*)", text)}
+    assert advice.keys() == shown.keys()
+    for s, row in advice.items():
+        assert set(re.findall(r"\*\*(.+?)\*\*", row)) <= shown[s].presets.keys()
+
+
 def test_a_missing_extra_says_what_to_install(monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "voila", None)
     assert main(["present", "1"]) == 2
@@ -124,10 +146,10 @@ def faults_on_the_way_to_the_end(page):
         if screen.evaluate(layout) != before:
             found.append("a step moved the layout")
         words, scale = " ".join(screen.inner_text().split()), screen.get_attribute("data-scale")
-        explorers = screen.locator(".explorer").count()
-        if float(scale) < SMALLEST["explorer" if explorers else "text"]:
+        pictures = screen.locator(".explorer").count()
+        if float(scale) < SMALLEST["explorer" if pictures else "text"]:
             found.append(f"too full: shrunk to {scale}")
-        if screen.locator(".mnl-explorer img").count() != explorers:
+        if screen.locator(".mnl-explorer img").count() != pictures:
             found.append("an explorer is missing")
         if not words or "error when executing" in words or "model not found" in words:
             found.append("empty, or an error")
