@@ -10,7 +10,7 @@ from .bakery import BROWNIE, EVERYONE, SHOP, pick_rivals, window
 
 CUSTOMERS = 36
 TALLEST = 5  # The tally's last column holds this count and all above it.
-COUNT_ROW, REFUSAL_ROW, BROWNIE_ROW = -1.15, 0, 1
+COUNT_ROW, BROWNIE_ROW = -1.15, 1  # Refusals are in row 0.
 
 
 def customers(rivals: tuple[int, ...], t: int, seed: int) -> Ints:
