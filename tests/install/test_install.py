@@ -48,6 +48,12 @@ def test_from_a_wheel_with_no_extras(tmp_path):
 
 
 def test_from_a_git_url_with_the_oldest_declared_versions(tmp_path):
-    url = f"mnl-lib @ git+{ROOT.as_uri()}"
+    # A repository of the files as they stand: this folder's may be shallow, or behind them.
+    (repository := tmp_path / "repository").mkdir()
+    git = ["git", "-c", "user.name=test", "-c", "user.email=", f"--work-tree={ROOT}"]
+    run("git", "init", "--bare", cwd=repository)
+    for words in (["add", "."], ["commit", "--no-gpg-sign", "--message=The course"]):
+        run(*git, f"--git-dir={repository}", *words, cwd=ROOT)
+    url = f"mnl-lib @ git+{repository.as_uri()}"
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     copy_out_and_run(tmp_path, installed(tmp_path, "--resolution=lowest-direct", url, *declared))
