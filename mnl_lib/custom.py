@@ -187,7 +187,7 @@ def _refusing_nan(pick: Callable[..., float]) -> Any:
 
     def checked(*values: Any) -> float:
         several = list(values[0]) if len(values) == 1 else values
-        if several != several:
+        if several != several:  # numba compares entry by entry, and only NaN differs from itself.
             raise ValueError(message)
         return pick(*values)
 
@@ -198,7 +198,7 @@ _CHECKED = {"min": _refusing_nan(min), "max": _refusing_nan(max)}
 
 
 def _jitted(copy: Any) -> Any:
-    copy.__globals__.update(_CHECKED | copy.__globals__)
+    copy.__globals__.update(_CHECKED | copy.__globals__)  # A reader's own `min` stays.
     return numba.njit(copy, boundscheck=True)
 
 
