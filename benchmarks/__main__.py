@@ -8,7 +8,7 @@ from pathlib import Path
 # The plain reference simulator and the browser driver belong to the tests.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
-from mnl_lib.simulation import CORES
+from mnl_lib.engine.simulation import CORES
 
 from . import library, processes, sliders
 

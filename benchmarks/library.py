@@ -13,7 +13,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 import mnl_lib as mnl
-from mnl_lib.simulation import PolicyLike
+from mnl_lib.engine.simulation import PolicyLike
 
 from . import Rows, seconds
 

@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from mnl_lib import notebooks
+from mnl_lib.app import notebooks
 
 from . import Rows
 

@@ -10,8 +10,8 @@ from typing import Any
 import nbformat
 from browsing import CURRENT, LAB_OPTIONS, explorer, open_page, run_all, server
 
-from mnl_lib import notebooks
-from mnl_lib.figures import explorers
+from mnl_lib.app import notebooks
+from mnl_lib.chapters import explorers
 
 from . import Rows
 

@@ -1,17 +1,17 @@
 """The best assortment when the utilities are known, from the plain method to the fast one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
-from . import validate
-from .choice import revenue
-from .jit import compiled
-from .validate import Floats, Ints
+from . import _validate
+from ._jit import compiled
+from ._validate import Floats, Ints
 
 MAX_SETS = 2_000_000
 MAX_CANDIDATE_ITEMS = 1_000
@@ -36,27 +36,32 @@ class Step(NamedTuple):
         return self.score >= self.beta
 
 
+@register_jitable(forceinline=True, _nrt=False, error_model="numpy")
+def revenue(r: Floats, u: Any, S: Iterable[int]) -> Any:
+    """R(S) = Σ r_i u_i / (1 + Σ u_i). Each u_i may be an array, to treat many cases at once."""
+    earned, weight = 0.0, 1.0
+    for i in S:
+        earned += r[i] * u[i]
+        weight += u[i]
+    return earned / weight
+
+
 def count_assortments(n: int, K: int) -> int:
     """J, the number of non-empty sets of at most K of n items."""
-    n, K = validate.whole("n", n), validate.whole("K", K)
-    largest = validate.whole("K, for counting,", min(n, K), 1, MAX_COUNTED_K)
+    n, K = _validate.whole("n", n), _validate.whole("K", K)
+    largest = _validate.whole("K, for counting,", min(n, K), 1, MAX_COUNTED_K)
     return sum(math.comb(n, k) for k in range(1, largest + 1))
 
 
 def all_assortments(n: int, K: int, limit: int = MAX_SETS) -> Iterator[tuple[int, ...]]:
     """Every set of at most K items, smallest first, starting with the empty one."""
-    n, K = validate.whole("n", n), validate.whole("K", K)
+    n, K = _validate.whole("n", n), _validate.whole("K", K)
     # There are over 2^k sets of up to k < n items, so the count need not go past k = 64.
     if count_assortments(n, min(K, 64)) > limit:
         raise ValueError(
             f"n={n} and K={K} give too many assortments to list; the limit is {limit:,}"
         )
     return chain.from_iterable(combinations(range(n), k) for k in range(min(n, K) + 1))
-
-
-@compiled
-def _revenue_of(r: Floats, u: Floats, S: Ints) -> float:
-    return revenue(r[S], u[S], len(S))
 
 
 @compiled
@@ -106,7 +111,7 @@ def _newton(r: Floats, u: Floats, K: int) -> tuple[Ints, float, list[float]]:
     while True:
         # Aim a hair above β, or rounding could let one huge u_i hold its place for ever.
         S = _top_k(r, u, K, beta * (1 + 1e-15))
-        earned = _revenue_of(r, u, S)
+        earned = revenue(r, u, S)
         if earned <= beta:
             return best, beta * unit, tried
         best, beta = S, earned
@@ -115,26 +120,26 @@ def _newton(r: Floats, u: Floats, K: int) -> tuple[Ints, float, list[float]]:
 
 def _step(r: Floats, u: Floats, K: int, beta: float) -> Step:
     S = _top_k(r, u, K, beta)
-    return Step(beta, tuple(S.tolist()), _revenue_of(r, u, S), float((r[S] - beta) @ u[S]))
+    return Step(beta, tuple(S.tolist()), float(revenue(r, u, S)), float((r[S] - beta) @ u[S]))
 
 
 def brute_force(r: ArrayLike, u: ArrayLike, K: int) -> Assortment:
     """Try every set."""
-    r, u, K = validate.market(r, u, K)
-    S = max(all_assortments(len(r), K), key=lambda S: _revenue_of(r, u, np.array(S, np.int64)))
-    return Assortment(S, _revenue_of(r, u, np.array(S, np.int64)))
+    r, u, K = _validate.market(r, u, K)
+    S = max(all_assortments(len(r), K), key=lambda S: revenue(r, u, S))
+    return Assortment(S, float(revenue(r, u, S)))
 
 
 def can_earn(r: ArrayLike, u: ArrayLike, K: int, beta: float) -> Step:
     """The decision test: some set earns β exactly when the top-K scores add up to β."""
-    return _step(*validate.market(r, u, K), validate.number("beta", beta))
+    return _step(*_validate.market(r, u, K), _validate.number("beta", beta))
 
 
 def bisection_steps(r: ArrayLike, u: ArrayLike, K: int, eta: float = 1e-9) -> list[Step]:
     """The ⌈log₂(1/η)⌉ decision tests of bisection on β, from the interval [0, max r]."""
-    r, u, K = validate.market(r, u, K)
+    r, u, K = _validate.market(r, u, K)
     low, high, steps = 0.0, float(r.max()), []
-    for _ in range(math.ceil(-math.log2(validate.number("eta", eta, 1e-300, 1)))):
+    for _ in range(math.ceil(-math.log2(_validate.number("eta", eta, 1e-300, 1)))):
         step = _step(r, u, K, (low + high) / 2)
         low, high = (step.beta, high) if step.feasible else (low, step.beta)
         steps.append(step)
@@ -150,8 +155,8 @@ def bisection(r: ArrayLike, u: ArrayLike, K: int, eta: float = 1e-9) -> Assortme
 
 def candidate_steps(r: ArrayLike, u: ArrayLike, K: int) -> list[Step]:
     """Each top-K set that occurs as β rises from 0; it can change only where score lines cross."""
-    r, u, K = validate.market(r, u, K)
-    validate.whole("n, for the candidate method,", len(r), 1, MAX_CANDIDATE_ITEMS)
+    r, u, K = _validate.market(r, u, K)
+    _validate.whole("n, for the candidate method,", len(r), 1, MAX_CANDIDATE_ITEMS)
     i, j = np.nonzero(u[:, None] > u)
     crossings = r[i] + (r[i] - r[j]) * (u[j] / (u[i] - u[j]))
     cuts = np.unique(np.concatenate([[0.0], r, crossings.clip(0, r.max())]))
@@ -170,11 +175,11 @@ def best_candidate(r: ArrayLike, u: ArrayLike, K: int) -> Assortment:
 
 def newton_steps(r: ArrayLike, u: ArrayLike, K: int) -> list[Step]:
     """The decision tests that `best_assortment` makes. The last one is at β*."""
-    r, u, K = validate.market(r, u, K)
+    r, u, K = _validate.market(r, u, K)
     return [_step(r, u, K, beta) for beta in _newton(r, u, K)[2]]
 
 
 def best_assortment(r: ArrayLike, u: ArrayLike, K: int) -> Assortment:
     """An optimal set of at most K items, and its revenue, by Newton's (Dinkelbach's) method."""
-    S, beta, _ = _newton(*validate.market(r, u, K))
+    S, beta, _ = _newton(*_validate.market(r, u, K))
     return Assortment(tuple(S.tolist()), beta)

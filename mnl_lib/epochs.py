@@ -9,20 +9,20 @@ from typing import Any
 import numpy as np
 from numba.extending import register_jitable
 
-from . import validate
+from . import _validate
+from ._validate import Ints
 from .market import MAX_CUSTOMERS, NO_PURCHASE, MixedMarket, Seed, generator
-from .validate import Ints
 
 
-def sample_epochs(market: MixedMarket, S: Iterable[int], epochs: int, seed: Seed = 0) -> Ints:
+def sample_epochs(market: MixedMarket, S: Iterable[int], epochs: int, seed: Seed = None) -> Ints:
     """Offer S until `epochs` customers have bought nothing, and count each epoch's purchases.
 
     The result has a row for each epoch and a column for each item of S, in the order given.
     An epoch's length is its row's sum plus one.
     """
-    items, rng = validate.items(S, market.n), generator(seed)
+    items, rng = _validate.items(S, market.n), generator(seed)
     mean_length = 1 / market.probabilities(items)[-1]
-    epochs = validate.whole("epochs", epochs, 0, MAX_CUSTOMERS // max(mean_length, len(items)))
+    epochs = _validate.whole("epochs", epochs, 0, MAX_CUSTOMERS // max(mean_length, len(items)))
     choices = np.empty(0, np.int64)
     while (missing := epochs - np.count_nonzero(choices == NO_PURCHASE)) > 0:
         customers = min(int((missing + 10) * mean_length), MAX_CUSTOMERS)
@@ -37,7 +37,7 @@ def sample_epochs(market: MixedMarket, S: Iterable[int], epochs: int, seed: Seed
 
 def log_term(n: int, T: int) -> float:
     """L = ln(nT)."""
-    return float(np.log(float(validate.whole("n", n) * validate.whole("T", T))))
+    return float(np.log(float(_validate.whole("n", n) * _validate.whole("T", T))))
 
 
 @register_jitable

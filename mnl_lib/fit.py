@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import validate
+from . import _validate
+from ._validate import Floats
 from .market import NO_PURCHASE
-from .validate import Floats
 
 Offers = Iterable[Iterable[int]] | NDArray[np.bool_]
 
@@ -76,7 +76,7 @@ def _offer_table(offers: Offers, n: int | None) -> NDArray[np.bool_]:
         rows = [tuple(S) for S in offers]
     except TypeError:
         raise ValueError("offers must hold one list of items for each customer") from None
-    distinct = {S: validate.items(S, n or 2**31) for S in set(rows)}
+    distinct = {S: _validate.items(S, n or 2**31) for S in set(rows)}
     n = n or 1 + max((int(S.max()) for S in distinct.values() if len(S)), default=0)
     table = np.zeros((len(rows), n), bool)
     for row, S in zip(table, rows, strict=True):
@@ -86,7 +86,7 @@ def _offer_table(offers: Offers, n: int | None) -> NDArray[np.bool_]:
 
 def tally(offers: Offers, choices: ArrayLike, n: int | None = None) -> Sales:
     """Check the data and count it by assortment. The arguments are those of `fit_utilities`."""
-    table = _offer_table(offers, n if n is None else validate.whole("n", n))
+    table = _offer_table(offers, n if n is None else _validate.whole("n", n))
     chosen, n = np.asarray(choices), table.shape[1]
     if chosen.shape != (len(table),) or not np.isin(chosen, range(NO_PURCHASE, n)).all():
         raise ValueError(

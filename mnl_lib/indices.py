@@ -5,20 +5,11 @@ None of them sees the true utility.
 """
 
 import math
-from collections.abc import Callable
-from functools import cache
-from typing import Any
 
 import numpy as np
-from numba import types
 from numba.extending import register_jitable
 
 from .epochs import divergence, estimate, radius
-from .jit import hot
-from .shelf import EPOCHS, INDEX, SOLD
-from .validate import Floats
-
-MAX_INDEX = 1e9  # Above this, rounding could hide which set is best.
 
 
 @register_jitable
@@ -30,8 +21,20 @@ def ucb_index(N: float, purchases: float, L: float, a: float = 32, b: float = 80
 
 
 @register_jitable
+def is_power_of_two(N: int) -> bool:
+    """True at 0, 1, 2, 4, 8, …: the moments at which a lazy policy renews an index."""
+    return N & (N - 1) == 0
+
+
+@register_jitable
 def greedy_index(N: float, purchases: float, L: float) -> float:
     return 1.0 if N == 0 else min(1.0, estimate(N, purchases))
+
+
+@register_jitable
+def trusting_index(N: float, purchases: float, L: float) -> float:
+    """û itself, with no cap, and 0 for an untried item."""
+    return estimate(max(N, 1), purchases)
 
 
 @register_jitable
@@ -66,42 +69,3 @@ def kl_index(N: float, purchases: float, L: float) -> float:
             return min(q - step, 1.0)
         q -= step
     return math.nan  # Only arguments that are not numbers get here.
-
-
-REFRESH = types.int64(
-    types.float64[:, ::1], types.int64, types.float64, types.float64, types.float64, types.npy_rng
-)
-
-
-def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Callable[..., int]:
-    """The loop that applies `index` to the first k items of the table.
-
-    It returns the place of the first item whose index is out of range, or -1.
-    """
-    takes_rng, takes_constants = arity == 4, arity == 5
-
-    def refresh(table: Floats, k: int, L: float, a: float, b: float, rng: Any) -> int:
-        for place in range(k):
-            N, purchases = table[EPOCHS, place], table[SOLD, place]
-            if lazy and int(N) & (int(N) - 1):  # N is not a power of two.
-                continue
-            if takes_rng:
-                value = index(N, purchases, L, rng)
-            elif takes_constants:
-                value = index(N, purchases, L, a, b)
-            else:
-                value = index(N, purchases, L)
-            table[INDEX, place] = value
-            if not 0 <= value <= MAX_INDEX:
-                return place
-        return -1
-
-    return refresh
-
-
-@cache
-def built_in(index: Callable[..., float], lazy: bool) -> Any:
-    """The compiled loop for one of this module's functions."""
-    refresh = refresher(index, index.__code__.co_argcount, lazy)
-    refresh.__name__ = f"refresh_{index.__name__}_{lazy}"  # A cache file each.
-    return hot(refresh, REFRESH)

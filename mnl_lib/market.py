@@ -7,19 +7,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import choice, validate
-from .assortment import Assortment, all_assortments, best_assortment
-from .validate import Floats, Ints
+from . import _validate
+from ._validate import Floats, Ints
+from .assortment import Assortment, all_assortments, best_assortment, revenue
 
 NO_PURCHASE = -1
 MAX_CUSTOMERS = 10**8  # `sample` keeps every choice; `simulate` keeps none and goes further.
-Seed = int | np.random.Generator
+Seed = int | np.random.Generator | None
 
 
 def generator(seed: Seed) -> np.random.Generator:
-    if isinstance(seed, np.random.Generator):
-        return seed
-    return np.random.default_rng(validate.whole("seed", seed, 0))
+    fresh_or_ready = isinstance(seed, np.random.Generator | None)
+    return np.random.default_rng(seed if fresh_or_ready else _validate.whole("seed", seed, 0))
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
@@ -43,14 +42,14 @@ class MixedMarket:
         K: int,
         names: Iterable[str] | None = None,
     ) -> None:
-        segments = validate.listing("segments", segments, "lists of utilities")
-        rows = [validate.market(r, u, K) for u in segments]
-        sizes = validate.amounts("shares", shares)
+        segments = _validate.listing("segments", segments, "lists of utilities")
+        rows = [_validate.market(r, u, K) for u in segments]
+        sizes = _validate.amounts("shares", shares)
         if len(sizes) != len(rows) or not sizes.any():
             raise ValueError(f"shares must give the sizes of the {len(rows)} segments, not all 0")
         revenues, _, K = rows[0]
         n = len(revenues)
-        given = range(n) if names is None else validate.listing("names", names, "strings")
+        given = range(n) if names is None else _validate.listing("names", names, "strings")
         labels = tuple(map(str, given))
         if len(labels) != n:
             raise ValueError(f"names must be a list with one name for each of the {n} items")
@@ -76,30 +75,29 @@ class MixedMarket:
 
     def probabilities(self, S: Iterable[int]) -> Floats:
         """The chance of each item of S, in the order given, and last the chance of no purchase."""
-        items = validate.items(S, self.n)
-        p = np.empty(len(items) + 1)
-        choice.fill_probabilities(p, self.segments, self.shares, items, len(items))
-        return np.roll(p, -1)
+        weights = np.c_[self.segments[:, _validate.items(S, self.n)], np.ones(len(self.shares))]
+        return self.shares @ (weights / weights.sum(axis=1, keepdims=True))
 
     def revenue(self, S: Iterable[int]) -> float:
         """R(S), the mean revenue of one customer. S may exceed the capacity, to ask "what if"."""
-        return self._lay_out(validate.items(S, self.n))[0]
+        return self._revenue(_validate.items(S, self.n))
 
-    def sample(self, S: Iterable[int], customers: int, seed: Seed = 0) -> Ints:
+    def sample(self, S: Iterable[int], customers: int, seed: Seed = None) -> Ints:
         """The item that each customer buys from S, or NO_PURCHASE (-1)."""
-        items = validate.items(S, self.n)
-        draws = generator(seed).random(validate.whole("customers", customers, 0, MAX_CUSTOMERS))
-        return np.append(items, NO_PURCHASE)[choice.choose_many(self._lay_out(items)[1], draws)]
+        items = _validate.items(S, self.n)
+        darts = generator(seed).random(_validate.whole("customers", customers, 0, MAX_CUSTOMERS))
+        edges = np.roll(self.probabilities(items), 1).cumsum()[:-1]  # No purchase comes first.
+        return np.append(NO_PURCHASE, items)[edges.searchsorted(darts, "right")]
 
     @cached_property
     def best(self) -> Assortment:
         """S* and β*. Without the MNL form there is no shortcut, so this tries every set."""
-        S = max(all_assortments(self.n, self.K), key=lambda S: self._lay_out(np.array(S, int))[0])
+        S = max(all_assortments(self.n, self.K), key=self._revenue)
         return Assortment(S, self.revenue(S))
 
-    def _lay_out(self, items: Ints) -> tuple[float, Floats]:
-        edges = np.empty(len(items) + 1)
-        return choice.lay_out(edges, self.r, self.segments, self.shares, items, len(items)), edges
+    def _revenue(self, S: Iterable[int]) -> float:
+        pairs = zip(self.shares, self.segments, strict=True)
+        return float(sum(share * revenue(self.r, u, S) for share, u in pairs))
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)

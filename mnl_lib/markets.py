@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import validate
+from . import _validate
+from ._validate import Floats
 from .market import Market, generator
-from .validate import Floats
 
 MAX_GENERATED_ITEMS = 10**7
 
@@ -21,13 +21,13 @@ def shop(K: int = 3) -> Market:
 
 def graded(n: int, K: int) -> Market:
     """The dearer the item, the less it is liked, so a first optimistic guess is wrong."""
-    n = validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
+    n = _validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
     return Market(np.linspace(1, 0.55, n), np.linspace(0.05, 0.5, n), K)
 
 
 def uniform(n: int, K: int, seed: int = 0) -> Market:
     """Revenues and utilities drawn uniformly from [0, 1]."""
-    r, u = generator(seed).random((2, validate.whole("n", n, 1, MAX_GENERATED_ITEMS)))
+    r, u = generator(seed).random((2, _validate.whole("n", n, 1, MAX_GENERATED_ITEMS)))
     return Market(r, u, K)
 
 
@@ -36,10 +36,10 @@ def lower_bound(n: int, K: int, epsilon: float, seed: int = 0) -> Market:
 
     The lower bound takes K ≥ 2, n ≥ 4K and ε ≤ 1. With K = 1 the hidden utility exceeds 1.
     """
-    n = validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
-    K = min(validate.whole("K", K), n)
+    n = _validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
+    K = min(_validate.whole("K", K), n)
     hidden = generator(seed).permutation(n) < K
-    return Market(np.ones(n), (1 + validate.number("epsilon", epsilon) * hidden) / K, K)
+    return Market(np.ones(n), (1 + _validate.number("epsilon", epsilon) * hidden) / K, K)
 
 
 class CarData(NamedTuple):

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from . import indices, validate
-from .validate import Floats
+from . import _validate, indices
 
 Opening = list[tuple[range, int]]
 
@@ -34,8 +33,9 @@ class Policy:
         return self.name if self.proved else f"{self.name}, no proof here"
 
     @property
-    def constants(self) -> tuple[float, float]:
-        return 0.0, 0.0
+    def constants(self) -> tuple[float, ...]:
+        """What the index function takes after L."""
+        return ()
 
     @property
     def random(self) -> bool:
@@ -46,11 +46,20 @@ class Policy:
         """Fixed sets to offer first, each with its number of epochs."""
         return []
 
-    def refresher(self) -> Any:
-        return indices.built_in(type(self).index, self.lazy)
+    def index_at(self, N: float, purchases: float, L: float, rng: Any = None) -> float:
+        """One item's index."""
+        return type(self).index(N, purchases, L, *([rng] if self.random else self.constants))
 
-    def explain_failure(self, table: Floats, L: float) -> None:
-        """Raise a clear error, if the index function fails on some column of the table."""
+    def renews(self, N: int, T: int) -> bool:
+        """Is an index computed afresh when its item has had N epochs?"""
+        return not self.lazy or indices.is_power_of_two(N)
+
+    def fixed_set(self, epoch: int, n: int, K: int, T: int) -> tuple[int, ...] | None:
+        """The set that the opening prescribes for an epoch, counted from 0."""
+        for S, epochs in self.opening(n, K, T):
+            if (epoch := epoch - epochs) < 0:
+                return tuple(S)
+        return None
 
 
 @dataclass(frozen=True)
@@ -62,8 +71,8 @@ class UCB(Policy):
     index = indices.ucb_index
 
     def __post_init__(self) -> None:
-        validate.number("a", self.a)
-        validate.number("b", self.b)
+        _validate.number("a", self.a)
+        _validate.number("b", self.b)
 
     @property
     def name(self) -> str:
@@ -114,18 +123,23 @@ class ExploreThenCommit(Policy):
     """Offer blocks of K items for m epochs each (⌈20 ln T⌉ by default), then trust û."""
 
     m: int | None = None
-    index = indices.greedy_index  # Never consulted: the offer is always held.
+    index = indices.trusting_index
     name = "Explore then commit"
     assumes_small_u = False
     commits = True
 
     def __post_init__(self) -> None:
         if self.m is not None:
-            validate.whole("m", self.m)
+            _validate.whole("m", self.m)
+
+    def epochs_each(self, T: int) -> int:
+        return min(int(self.m or max(1, math.ceil(20 * math.log(T)))), T)
 
     def opening(self, n: int, K: int, T: int) -> Opening:
-        m = min(int(self.m or max(1, math.ceil(20 * math.log(T)))), T)
-        return [(range(first, min(first + K, n)), m) for first in range(0, n, K)]
+        return [(range(i, min(i + K, n)), self.epochs_each(T)) for i in range(0, n, K)]
+
+    def renews(self, N: int, T: int) -> bool:
+        return self.epochs_each(T) >= N
 
 
 @dataclass(frozen=True)

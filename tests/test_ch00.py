@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import mnl_lib as mnl
-from mnl_lib.chapters.ch00.by_hand import takings
-from mnl_lib.chapters.ch00.watching import first_offer
+from mnl_lib.chapters.ch00.plot_by_hand import takings
+from mnl_lib.chapters.ch00.plot_watch import first_offer
 
 SHOP = mnl.markets.shop()
 

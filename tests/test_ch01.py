@@ -7,9 +7,9 @@ import pytest
 from pytest import approx
 
 import mnl_lib as mnl
-from mnl_lib.chapters.ch01.arrivals import PRICES, customers, deviation
-from mnl_lib.chapters.ch01.newcomer import curves, with_newcomer
-from mnl_lib.chapters.ch01.shares import chances, flows
+from mnl_lib.chapters.ch01.plot_arrivals import PRICES, customers, deviation
+from mnl_lib.chapters.ch01.plot_newcomer import curves, with_newcomer
+from mnl_lib.chapters.ch01.plot_shares import chances, flows
 from mnl_lib.ui.style import spread
 
 SHOP = mnl.markets.shop()

@@ -6,10 +6,10 @@ from pytest import approx
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch02
-from mnl_lib.chapters.ch02.growing import by_ranking, cheeses
-from mnl_lib.chapters.ch02.score_lines import BETAS, kitchen, lit_scores, seats
+from mnl_lib.chapters.ch02.plot_growing import by_ranking, cheeses
+from mnl_lib.chapters.ch02.plot_score_lines import BETAS, kitchen, lit_scores, seats
+from mnl_lib.chapters.ch02.plot_search import bracket, race
 from mnl_lib.chapters.ch02.scores import ask, scores, total
-from mnl_lib.chapters.ch02.search import bracket, race
 
 SHOP = mnl.markets.shop()
 

@@ -5,10 +5,10 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch03
-from mnl_lib.chapters.ch03.area import REVENUES, WINDOWS, tour, winner
-from mnl_lib.chapters.ch03.arms import random_gap
-from mnl_lib.chapters.ch03.likelihood import AXIS, MIXED, TOGETHER, ledger
-from mnl_lib.chapters.ch03.rates import RATES
+from mnl_lib.chapters.ch03.plot_area import REVENUES, WINDOWS, tour, winner
+from mnl_lib.chapters.ch03.plot_arms import random_gap
+from mnl_lib.chapters.ch03.plot_likelihood import AXIS, MIXED, TOGETHER, ledger
+from mnl_lib.chapters.ch03.plot_rates import RATES
 from mnl_lib.fit import tally
 
 SHOP = mnl.markets.shop()

@@ -6,9 +6,9 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib.chapters import ch04
 from mnl_lib.chapters.ch04.bakery import EVERYONE, SHOP, geometric, window
-from mnl_lib.chapters.ch04.joint import column_means, pairs, table
-from mnl_lib.chapters.ch04.staying_put import market
-from mnl_lib.chapters.ch04.timeline import counts, customers
+from mnl_lib.chapters.ch04.plot_joint import column_means, pairs, table
+from mnl_lib.chapters.ch04.plot_staying_put import market
+from mnl_lib.chapters.ch04.plot_timeline import counts, customers
 
 each_seed = pytest.mark.parametrize("seed", range(3))
 
@@ -55,7 +55,7 @@ def test_counts_rise_together_only_within_an_epoch(seed):
 
 
 def test_the_unfair_rules_come_out_low():
-    X = mnl.sample_epochs(SHOP, [3, 4, 5], 40_000).reshape(-1, 20, 3)
+    X = mnl.sample_epochs(SHOP, [3, 4, 5], 40_000, 0).reshape(-1, 20, 3)
     brownies, order = X[..., 0], np.argsort(X.sum(axis=2), kind="stable")
     assert np.take_along_axis(brownies, order[:, :10], 1).mean() < 0.5
     assert np.mean([row[: row.argmin() + 1].mean() for row in brownies]) < 0.5

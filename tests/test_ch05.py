@@ -10,9 +10,9 @@ import mnl_lib as mnl
 from mnl_lib import bounds
 from mnl_lib.chapters import ch05
 from mnl_lib.chapters.ch05.chances import chance
-from mnl_lib.chapters.ch05.paths import FEW, MANY, log_misses, purchases
-from mnl_lib.chapters.ch05.tails import BELL, CHAIN, CHEBYSHEV, RATIOS, SIZES, log_exact
-from mnl_lib.chapters.ch05.tilt import MU, log_markov_bound, tilted_mean
+from mnl_lib.chapters.ch05.plot_band import FEW, MANY, log_misses, purchases
+from mnl_lib.chapters.ch05.plot_tails import BELL, CHAIN, CHEBYSHEV, RATIOS, SIZES, log_exact
+from mnl_lib.chapters.ch05.plot_tilt import MU, log_markov_bound, tilted_mean
 from mnl_lib.indices import ucb_index
 
 each_seed = pytest.mark.parametrize("seed", range(5))

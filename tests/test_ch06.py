@@ -5,10 +5,10 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch06
-from mnl_lib.chapters.ch06.bakery import bakery
 from mnl_lib.chapters.ch06.exercises import assembled
-from mnl_lib.chapters.ch06.scrubbing import film
-from mnl_lib.chapters.ch06.waiting import first_fall
+from mnl_lib.chapters.ch06.plot_scrub import film
+from mnl_lib.chapters.ch06.plot_wait import first_fall
+from mnl_lib.chapters.shared.bakery import bakery
 
 SHOP, PROVED = mnl.markets.shop(), (32, 80)
 GATEAU, TART, ECLAIR, BROWNIE, SCONE, BUN = range(6)

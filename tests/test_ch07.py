@@ -6,11 +6,11 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib import bounds, claims
 from mnl_lib.chapters import ch07
-from mnl_lib.chapters.ch07.climbing import climb
-from mnl_lib.chapters.ch07.one_epoch import chain, disappointment
-from mnl_lib.chapters.ch07.paying import payments
-from mnl_lib.chapters.ch07.pooling import expected_sales
-from mnl_lib.chapters.ch07.roadmap import BOXES
+from mnl_lib.chapters.ch07.plot_arcade import expected_sales
+from mnl_lib.chapters.ch07.plot_chain_of_bounds import chain, disappointment
+from mnl_lib.chapters.ch07.plot_ladder import climb
+from mnl_lib.chapters.ch07.plot_proof_map import BOXES
+from mnl_lib.chapters.ch07.plot_till import payments
 
 SHOP = mnl.markets.shop()
 seeds = pytest.mark.parametrize("seed", range(3))

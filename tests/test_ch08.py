@@ -9,11 +9,11 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib import bounds
 from mnl_lib.chapters.ch08 import envelope, family
-from mnl_lib.chapters.ch08.envelope import grid
 from mnl_lib.chapters.ch08.family import Case, slope
-from mnl_lib.chapters.ch08.hardest import EPSILONS, blind_loss, shares
-from mnl_lib.chapters.ch08.scaling import suspects
-from mnl_lib.chapters.ch08.two_worlds import SIZES, best_gap, laws, pinsker
+from mnl_lib.chapters.ch08.plot_envelope import grid
+from mnl_lib.chapters.ch08.plot_hardest import EPSILONS, blind_loss, shares
+from mnl_lib.chapters.ch08.plot_scaling import suspects
+from mnl_lib.chapters.ch08.plot_two_worlds import SIZES, best_gap, laws, pinsker
 
 each_seed = pytest.mark.parametrize("seed", range(3))
 UCB = mnl.UCB()

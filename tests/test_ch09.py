@@ -9,10 +9,10 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib import bounds
 from mnl_lib.chapters import ch09
-from mnl_lib.chapters.ch09.entrants import TINY, remembered
-from mnl_lib.chapters.ch09.race import MARKETS, favourites, my_policy
-from mnl_lib.chapters.ch09.radii import KL, NARROW, WIDE, index
-from mnl_lib.chapters.ch09.shrink import shrunk
+from mnl_lib.chapters.ch09.plot_race import MARKETS, favourites, my_policy
+from mnl_lib.chapters.ch09.plot_radii import KL, NARROW, WIDE, index
+from mnl_lib.chapters.ch09.plot_shrink import shrunk
+from mnl_lib.chapters.shared.entrants import TINY, remembered
 
 SHOP, GRADED = mnl.markets.shop(), mnl.markets.graded(10, 4)
 L = mnl.log_term(10, 10**5)

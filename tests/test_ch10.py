@@ -8,12 +8,13 @@ import pandas as pd
 import pytest
 
 import mnl_lib as mnl
-from mnl_lib import bounds, claims, notebooks
+from mnl_lib import bounds, claims
+from mnl_lib.app import notebooks
 from mnl_lib.chapters import ch10
 from mnl_lib.chapters.ch10.cloud import showroom
-from mnl_lib.chapters.ch10.keen import TOPS, capped_choice
-from mnl_lib.chapters.ch10.segments import market_and_odds
-from mnl_lib.chapters.ch10.shelf import CAPACITIES, PUBLIC, ranked, shares_of_optimum
+from mnl_lib.chapters.ch10.plot_keen import TOPS, capped_choice
+from mnl_lib.chapters.ch10.plot_segments import market_and_odds
+from mnl_lib.chapters.ch10.plot_shelf import CAPACITIES, PUBLIC, ranked, shares_of_optimum
 
 CARS, NARROW = mnl.markets.cars(), mnl.UCB(8, 4)
 each_seed = pytest.mark.parametrize("seed", range(3))
@@ -115,7 +116,7 @@ def test_counts_depend_on_company_unless_there_is_one_crowd_or_one_place():
         assert np.all((high > 1.01 * low) == varies) and market.segments.max() <= 1
     market = ch10.two_crowds(0.8, 4)
     p = market.probabilities([0, 1, 6])
-    counts = mnl.sample_epochs(market, [0, 1, 6], 50_000)
+    counts = mnl.sample_epochs(market, [0, 1, 6], 50_000, 0)
     assert counts.mean(axis=0) == pytest.approx(p[:-1] / p[-1], rel=0.04)
 
 

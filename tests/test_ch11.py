@@ -10,8 +10,8 @@ import mnl_lib as mnl
 from mnl_lib import bounds, claims
 from mnl_lib.chapters import ch11
 from mnl_lib.chapters.ch11 import layout
-from mnl_lib.chapters.ch11.one_claim import allowed, gap
-from mnl_lib.chapters.ch11.proof_map import standing
+from mnl_lib.chapters.ch11.plot_one_claim import allowed, gap
+from mnl_lib.chapters.ch11.plot_proof_map import standing
 from mnl_lib.chapters.ch11.verdicts import TRUE, verdict
 from mnl_lib.claims.setting import Setting
 

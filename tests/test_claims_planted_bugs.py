@@ -17,7 +17,12 @@ VERIFY = (
 
 # The file, a correct expression, its faulty replacement, and claims that must then fail.
 BUGS = {
-    "sampler": ("choice.py", "x < edges[0]", "x < 0.97 * edges[0]", ["M1", "M2", "E1", "E2"]),
+    "sampler": (
+        "market.py",
+        "searchsorted(darts,",
+        "searchsorted(darts / 0.97,",
+        ["M1", "M2", "E1", "E2"],
+    ),
     "radius": ("epochs.py", "np.sqrt(a * u_hat * z) + b * z", "np.sqrt(a * u_hat * z)", ["C8"]),
     "optimiser": ("assortment.py", "(r[i] - beta) * u[i]", "r[i] - beta", ["S2", "S4", "S5"]),
 }

@@ -6,10 +6,10 @@ import nbformat
 import pytest
 from browsing import LAB_OPTIONS, server
 
-from mnl_lib import figures, notebooks
+from mnl_lib.app import figures, notebooks
+from mnl_lib.app.cli import main
+from mnl_lib.app.lab import copy_notebooks
 from mnl_lib.chapters import ch00
-from mnl_lib.cli import main
-from mnl_lib.lab import copy_notebooks
 
 NAMES = [path.name for path in notebooks.paths()]
 

@@ -12,7 +12,7 @@ MARKET = mnl.Market([1, 1, 1, 1], [0.3, 0, 1, 2.5], 3)
 @pytest.mark.parametrize("S", [[0], [3, 0, 2]])
 def test_counts_are_geometric_whatever_else_is_offered(S):
     """χ² at the level 10⁻⁴, with the counts from 4 up in one cell."""
-    counts = mnl.sample_epochs(MARKET, S, 50_000)
+    counts = mnl.sample_epochs(MARKET, S, 50_000, 0)
     means = [*MARKET.u[S], MARKET.u[S].sum()]
     for sample, mean in zip([*counts.T, counts.sum(axis=1)], means, strict=True):
         law = stats.geom(1 / (1 + mean), loc=-1)

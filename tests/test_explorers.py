@@ -6,7 +6,7 @@ import random
 import pytest
 from matplotlib.text import Text
 
-from mnl_lib.figures import explorers
+from mnl_lib.chapters import explorers
 from mnl_lib.ui import Explorer, Slider
 from mnl_lib.ui.canvas import styled
 

@@ -7,7 +7,7 @@ import pytest
 from browsing import CURRENT, LAB_OPTIONS, explorer, run_all, server
 from playwright.sync_api import expect
 
-from mnl_lib.notebooks import WIDGET_VIEW
+from mnl_lib.app.notebooks import WIDGET_VIEW
 
 expect.set_options(timeout=60_000)
 

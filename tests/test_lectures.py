@@ -16,10 +16,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from playwright.sync_api import expect
 from typesetting import maths_faults
 
-from mnl_lib import notebooks
-from mnl_lib.cli import main
-from mnl_lib.figures import explorers
-from mnl_lib.publish.screens import LECTURES, lecture
+from mnl_lib.app import notebooks
+from mnl_lib.app.cli import main
+from mnl_lib.app.lectures.screens import LECTURES, lecture
+from mnl_lib.chapters import explorers
 
 expect.set_options(timeout=60_000)
 
@@ -103,7 +103,7 @@ def test_a_missing_extra_says_what_to_install(monkeypatch, capsys):
 def test_the_browser_is_opened_with_the_token(monkeypatch):
     pytest.importorskip("voila")
 
-    from mnl_lib.publish.server import LectureServer
+    from mnl_lib.app.lectures.server import LectureServer
 
     opened = Queue()
     monkeypatch.setattr("webbrowser.get", lambda _: SimpleNamespace(open_new_tab=opened.put))

@@ -31,7 +31,7 @@ def test_customers_follow_the_model(k):
 
 def test_nobody_buys_an_item_without_utility_or_from_an_empty_shelf():
     market = mnl.Market([1] * 40, [0, 1] * 19 + [0, 0], 40)
-    assert set(market.sample(range(40), 20_000)) == {-1, *range(1, 38, 2)}
+    assert set(market.sample(range(40), 20_000, 0)) == {-1, *range(1, 38, 2)}
     assert set(market.sample([], 100)) == {mnl.NO_PURCHASE}
 
 
@@ -83,7 +83,7 @@ def test_a_mixed_market_averages_its_segments():
     assert market.best.items == max(truth, key=truth.get)
     p = np.array([0.75 * 0.9 / 1.9, 0.25 * 4 / 5, 0.75 / 1.9 + 0.25 / 5])
     assert market.probabilities([0, 2]) == pytest.approx(p)
-    choices = market.sample([0, 2], 50_000)
+    choices = market.sample([0, 2], 50_000, 0)
     assert stats.chisquare([(choices == i).sum() for i in (0, 2, -1)], 50_000 * p).pvalue > 1e-4
 
 

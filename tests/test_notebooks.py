@@ -6,7 +6,7 @@ import re
 import nbformat
 import pytest
 
-from mnl_lib import notebooks
+from mnl_lib.app import notebooks
 from mnl_lib.ui import Exercise
 
 each_notebook = pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)

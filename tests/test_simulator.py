@@ -11,7 +11,8 @@ import reference
 from tqdm import tqdm
 
 import mnl_lib as mnl
-from mnl_lib import markets, simulation
+from mnl_lib import markets
+from mnl_lib.engine import simulation
 
 INDEXED = [mnl.UCB(1, 1), mnl.LazyUCB(1, 1), mnl.KLUCB(), mnl.Thompson(), mnl.Greedy()]
 EPOCHAL = [*INDEXED, mnl.ExploreThenCommit(9)]

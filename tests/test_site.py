@@ -15,10 +15,10 @@ from playwright.sync_api import expect
 from typesetting import maths_faults
 
 import mnl_lib as mnl
-from mnl_lib import notebooks
-from mnl_lib.cli import main
-from mnl_lib.publish import site
-from mnl_lib.publish.deliver import RECORD, deliver
+from mnl_lib.app import notebooks
+from mnl_lib.app.book import site
+from mnl_lib.app.cli import main
+from mnl_lib.app.files import RECORD, deliver
 
 expect.set_options(timeout=60_000)
 in_one_worker = pytest.mark.xdist_group("book")
@@ -116,13 +116,13 @@ def test_the_check_on_formulas_can_fail(page):
     page.set_content(r"<p>\(\hat u\)</p><p>$x$</p><p>Fine</p><code>$ \n</code>")
     assert len(maths_faults(page.locator("body"))) == 2
     page.set_content(r"<p>\(\nonsense\) \(\frac{1}\) \(\hat u\)</p>")
-    page.add_script_tag(path=Path(site.__file__).parent / "book/_static/mathjax/tex-svg-full.js")
+    page.add_script_tag(path=Path(site.__file__).parent / "source/_static/mathjax/tex-svg-full.js")
     page.evaluate("MathJax.startup.promise.then(() => 0)")
     assert len(maths_faults(page.locator("body"))) == 2
 
 
 def test_the_notation_page_names_real_code():
-    text = (Path(site.__file__).parent / "book" / "notation.md").read_text(encoding="utf-8")
+    text = (Path(site.__file__).parent / "source" / "notation.md").read_text(encoding="utf-8")
     market = mnl.markets.shop()
     trace, result = mnl.record(market, mnl.UCB(), T=10), mnl.simulate(market, mnl.UCB(), T=10)
     owners = {"mnl": mnl, "market": market, "trace": trace, "result": result}

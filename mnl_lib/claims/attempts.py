@@ -6,10 +6,10 @@ import numpy as np
 
 from .. import bounds
 from ..assortment import count_assortments
+from ..engine.simulation import simulate
 from ..fit import fit_utilities, tally
 from ..market import NO_PURCHASE
 from ..policies import NaiveUCB
-from ..simulation import simulate
 from .evidence import Evidence, Method, always, compare
 from .ledger import checks
 from .setting import Setting

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from .. import bounds
+from .._validate import Floats
 from ..assortment import best_assortment
 from ..epochs import divergence, log_term, radius
 from ..indices import ucb_index
-from ..validate import Floats
 from .evidence import Evidence, Method, always, compare, compare_pairs
 from .ledger import checks
 from .setting import Setting

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from .. import bounds
+from .._validate import Floats
 from ..epochs import estimate, sample_epochs
 from ..market import Market
-from ..validate import Floats
 from .evidence import Evidence, Method, compare, compare_pairs, sampled
 from .exact import Exact
 from .ledger import checks

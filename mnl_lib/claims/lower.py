@@ -6,9 +6,9 @@ from itertools import combinations, product
 import numpy as np
 
 from .. import bounds, markets
+from .._validate import Floats
 from ..assortment import all_assortments
 from ..market import Market
-from ..validate import Floats
 from .concentration import grid
 from .evidence import Evidence, Method, compare, compare_pairs
 from .exact import Items

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .. import bounds
-from ..trace import Trace
+from ..engine.trace import Trace
 from .evidence import Evidence, Method, compare
 
 

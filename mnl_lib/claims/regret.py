@@ -10,12 +10,12 @@ import numpy as np
 from .. import bounds, markets
 from ..assortment import best_assortment
 from ..bounds import good_so_far, optimistic_revenue, over_offer, utilities
+from ..engine.simulation import simulate
+from ..engine.trace import Trace
 from ..epochs import estimate, log_term, radius
 from ..indices import ucb_index
 from ..market import NO_PURCHASE, Market
 from ..policies import UCB, Greedy
-from ..simulation import simulate
-from ..trace import Trace
 from .concentration import band_points, grid
 from .evidence import Evidence, Method, compare
 from .exact import Epoch, Exact, Items

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .. import markets, validate
+from .. import _validate, markets
+from .._validate import Floats
 from ..bounds import utilities
+from ..engine.trace import MAX_CELLS, Trace, record
 from ..market import Market, MixedMarket
 from ..policies import UCB, Policy
-from ..trace import MAX_CELLS, Trace, record
-from ..validate import Floats
 from .exact import Exact
 
 SMALL = 7  # Items in a market whose every subset is tried.
@@ -60,8 +60,8 @@ def leading(market: MixedMarket, n: int, K: int) -> MixedMarket:
 def _suitable(market: MixedMarket) -> MixedMarket:
     if not isinstance(market, MixedMarket):
         raise ValueError(f"market must be a Market or a MixedMarket, got {market!r}")
-    validate.whole("n, for the ledger,", market.n, 1, MAX_ITEMS)
-    validate.number("the largest u, for the ledger,", float(market.segments.max()), 0, MAX_UTILITY)
+    _validate.whole("n, for the ledger,", market.n, 1, MAX_ITEMS)
+    _validate.number("the largest u, for the ledger,", float(market.segments.max()), 0, MAX_UTILITY)
     if not (market.r * utilities(market)).any():
         raise ValueError("market has nothing to check: no item has both r > 0 and u > 0")
     return restrict(market, range(market.n), market.K)
@@ -77,14 +77,14 @@ class Setting:
         radius: tuple[float, float] | None = None,
         T: int | None = None,
     ) -> None:
-        self.seed = validate.whole("seed", seed, 0)
+        self.seed = _validate.whole("seed", seed, 0)
         self.market = None if market is None else _suitable(market)
         if radius is not None and np.shape(radius) != (2,):
             raise ValueError(f"radius must be a pair (a, b), such as (32, 80); got {radius!r}")
         self.policy = UCB() if radius is None else UCB(*radius)
         n = max(market.n for market in self.run_markets)
         default = min(100_000, 6_000_000 // n)
-        self.T = validate.whole("T", default if T is None else T, 2, MAX_CELLS // n)
+        self.T = _validate.whole("T", default if T is None else T, 2, MAX_CELLS // n)
         self._traces: dict[Policy, list[Trace]] = {}
 
     def rng(self, purpose: str) -> np.random.Generator:

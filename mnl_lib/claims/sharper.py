@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from .. import bounds
+from .._validate import Floats
+from ..engine.trace import Trace
 from ..epochs import divergence
 from ..indices import kl_index, ucb_index
 from ..policies import KLUCB, UCB, LazyUCB, Policy
-from ..trace import Trace
-from ..validate import Floats
 from .concentration import FRACTIONS, LOG_TERMS, SIZES, grid, tails
 from .evidence import TOLERANCE, Evidence, Method, compare
 from .ledger import checks

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import ipywidgets as widgets
 from IPython.display import display
 
-from ..notebooks import WIDGET_VIEW
+from ..market import MixedMarket
 from .canvas import DPI, WIDTH, Canvas, Margins, styled
 from .controls import Control, Seed, button
 from .text import escape
@@ -41,16 +41,20 @@ class Explorer:
     height: float = 3.7
     margins: Margins = (1.1, 0.4, 0.65, 0.35, 1.15)
     start: Mapping[str, Any] = field(default_factory=dict)
+    cited: Sequence[Mapping[str, Any]] = ()  # Settings that the text names, besides the presets.
+    for_market: Callable[[Any], "Explorer"] | None = None  # The same picture of another market.
 
     def __post_init__(self) -> None:
-        for preset in (self.start, *self.presets.values()):
+        for preset in (self.start, *self.presets.values(), *self.cited):
             self.values(**preset)
 
     def __repr__(self) -> str:
         return f"Explorer({', '.join(self.controls)})"
 
     def __call__(self, **values: Any) -> "Explorer":
-        """The same explorer, opening on other values."""
+        """The same explorer, opening on other values, or showing the reader's own `market`."""
+        if self.for_market and isinstance(values.get("market"), MixedMarket):
+            return self.for_market(values.pop("market"))(**values)
         return replace(self, start={**self.start, **values})
 
     def values(self, **changes: Any) -> dict[str, Any]:
@@ -97,7 +101,7 @@ class Explorer:
     def _ipython_display_(self) -> None:
         view = View(self)
         bundle = {
-            WIDGET_VIEW: view.box._repr_mimebundle_()[WIDGET_VIEW],
+            **view.box._repr_mimebundle_(),
             "image/png": base64.b64encode(view.canvas.png()).decode(),
             "text/plain": view.caption,
         }

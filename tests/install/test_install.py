@@ -8,7 +8,7 @@ from pathlib import Path
 
 from browsing import LAB_OPTIONS, server
 
-from mnl_lib import notebooks
+from mnl_lib.app import notebooks
 
 ROOT = Path(__file__).parents[2]
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ... import Market, markets
+from ..._validate import Floats
 from ...ui import Function, Number
-from ...validate import Floats
 
 SHOP = markets.shop()
 _WEIGHTS = Market([1, 1], [200 / 500, 300 / 500], 2)

@@ -1,10 +1,10 @@
 """Chapter 2: the best assortment, when the utilities are known."""
 
 from .exercises import build_best_set, build_top_k, dropped, one_test
-from .growing import growing
-from .level import level
-from .score_lines import score_lines
-from .search import search
+from .plot_growing import growing
+from .plot_level import level
+from .plot_score_lines import score_lines
+from .plot_search import search
 
 __all__ = [
     "build_best_set", "build_top_k", "dropped", "growing", "level", "one_test", "score_lines",

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ... import Market, best_assortment, can_earn, markets
+from ..._validate import Floats
 from ...ui import Function, Number, OneOf
-from ...validate import Floats
-from .growing import cheeses
+from .plot_growing import cheeses
 from .scores import ask, scores
 
 SHOP = markets.shop()

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import Market, can_earn
+from ..._validate import Floats
 from ...assortment import Step
-from ...validate import Floats
 
 
 def scores(market: Market, beta: ArrayLike) -> Floats:

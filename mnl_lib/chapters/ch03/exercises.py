@@ -3,8 +3,8 @@
 import numpy as np
 
 from ... import count_assortments, markets
+from ..._validate import Floats
 from ...ui import Function, Number
-from ...validate import Floats
 
 SHOP = markets.shop()
 

@@ -1,8 +1,8 @@
 """Chapter 4: epochs, which isolate one item's utility from its rivals'."""
 
 from .exercises import fair_rules, run_epoch, two_or_more
-from .joint import joint
-from .staying_put import staying_put
-from .timeline import timeline
+from .plot_joint import joint
+from .plot_staying_put import staying_put
+from .plot_timeline import timeline
 
 __all__ = ["fair_rules", "joint", "run_epoch", "staying_put", "timeline", "two_or_more"]

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import markets
+from ..._validate import Floats
 from ...bounds import log_pmf
 from ...ui import Pick
-from ...validate import Floats
 
 SHOP = markets.shop()
 BROWNIE = 3

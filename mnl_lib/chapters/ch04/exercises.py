@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ... import NO_PURCHASE, Market, sample_epochs
+from ..._validate import Floats, Ints
 from ...ui import Function, Number, OneOf
-from ...validate import Floats, Ints
 from .bakery import BROWNIE, SHOP, geometric
 
 _U = float(SHOP.u[BROWNIE])

@@ -1,9 +1,9 @@
 """Chapter 5: from Chernoff's method to the confidence radius and the good event."""
 
 from .exercises import epochs_needed, poisson_exponent, upper_bound, what_the_good_event_gives
-from .paths import band, every_m
-from .tails import tails
-from .tilt import tilt
+from .plot_band import band, every_m
+from .plot_tails import tails
+from .plot_tilt import tilt
 
 __all__ = [
     "band", "epochs_needed", "every_m", "poisson_exponent", "tails", "tilt", "upper_bound",

@@ -5,7 +5,7 @@ import math
 from ... import divergence, estimate, radius
 from ...indices import ucb_index
 from ...ui import Function, Number, OneOf
-from .tilt import MU
+from .plot_tilt import MU
 
 poisson_exponent = Number(
     2 * math.log(2) - 1,

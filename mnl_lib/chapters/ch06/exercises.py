@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from ... import Market, log_term, markets
+from ..._validate import Floats, Ints
 from ...ui import Function, Number, OneOf
 from ...ui.exercise import Verdict
-from ...validate import Floats, Ints
 from .parts import best_set, run_epoch, upper_bound
-from .waiting import first_fall
+from .plot_wait import first_fall
 
 _RECORD = zip([8000, 8000, 8000, 0, 0, 0], [800, 3200, 2400, 0, 0, 0], strict=True)
 _HOPES = [upper_bound(N, purchases, log_term(6, 10**5)) for N, purchases in _RECORD]

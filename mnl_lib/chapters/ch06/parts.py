@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ... import Market, best_assortment, sample_epochs
+from ..._validate import Ints
 from ...indices import ucb_index as upper_bound
-from ...validate import Ints
 
 __all__ = ["best_set", "run_epoch", "upper_bound"]
 

@@ -1,10 +1,10 @@
 """Chapter 8: the markets on which every policy loses √(nT)."""
 
-from .envelope import envelope
 from .exercises import customers_needed, kl, what_the_bound_forbids
-from .hardest import hardest
-from .scaling import scaling
-from .two_worlds import two_worlds
+from .plot_envelope import envelope
+from .plot_hardest import hardest
+from .plot_scaling import scaling
+from .plot_two_worlds import two_worlds
 
 __all__ = [
     "customers_needed", "envelope", "hardest", "kl", "scaling", "two_worlds",

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import special
 
+from ..._validate import Floats
 from ...ui import Function, Number, OneOf
-from ...validate import Floats
-from .two_worlds import laws, pinsker
+from .plot_two_worlds import laws, pinsker
 
 
 def _kl(P: Floats, Q: Floats) -> float:

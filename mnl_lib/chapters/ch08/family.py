@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import UCB, Market, Result, bounds, markets, stream
-from ...simulation import CORES
+from ..._validate import Floats
+from ...engine.simulation import CORES
 from ...ui import Slider, style
-from ...validate import Floats
 
 ITEMS = Slider("items n", [8, 16, 32, 64, 128], 16)
 CAPACITY = Slider("capacity K", [2, 4, 8, 16], 4)

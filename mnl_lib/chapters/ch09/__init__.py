@@ -2,9 +2,9 @@
 
 from .challenge import beat_kl
 from .exercises import covered, first_lesson, kl_by_bisection
-from .race import own_race, race, race_with
-from .radii import radii
-from .shrink import shrink
+from .plot_race import own_race, race, race_with
+from .plot_radii import radii
+from .plot_shrink import shrink
 
 __all__ = [
     "beat_kl", "covered", "first_lesson", "kl_by_bisection", "own_race", "race", "race_with",

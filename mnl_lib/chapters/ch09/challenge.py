@@ -7,7 +7,7 @@ from ... import KLUCB, IndexPolicy, PolicyError, Result, markets, sweep
 from ...indices import greedy_index, ucb_index
 from ...ui import Exercise
 from ...ui.exercise import UNTOUCHED, Verdict
-from .race import favourites
+from .plot_race import favourites
 
 T, RUNS = 20_000, 20
 TOO_BOLD = (

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..._validate import Floats
 from ...claims import LEDGER, dependants
-from ...validate import Floats
 
 ROW, HALF_HEIGHT = 0.475, 0.125  # Inches, as are all positions.
 

@@ -1,0 +1,1 @@
+"""The lectures, built from the notebooks."""

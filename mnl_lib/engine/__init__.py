@@ -1,0 +1,11 @@
+"""The fast simulator. It runs the algorithm of `Seller`, compiled."""
+
+from .loop import serve
+from .own_index import IndexPolicy, PolicyError, SlowPolicyWarning
+from .simulation import Result, simulate, stream, sweep
+from .trace import Trace, record
+
+__all__ = [
+    "IndexPolicy", "PolicyError", "Result", "SlowPolicyWarning", "Trace", "record", "serve",
+    "simulate", "stream", "sweep",
+]  # fmt: skip

@@ -1,0 +1,59 @@
+"""UCB1 with every assortment as an arm of its own: the attempt that MNL-UCB improves on."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from .._jit import hot
+from .._validate import Floats, Ints
+from ..assortment import all_assortments
+from .customers import choose, lay_out
+from .loop import change_offer, pass_checkpoint
+from .tournament import highest, replace
+
+MAX_ARMS = 200_000
+
+
+@lru_cache(maxsize=4)
+def arms(n: int, K: int) -> tuple[Ints, Ints]:
+    """Every non-empty assortment, as padded rows, and their sizes."""
+    sets = list(all_assortments(n, K, MAX_ARMS))[1:]
+    return np.array([S + (0,) * (K - len(S)) for S in sets]), np.array([len(S) for S in sets])
+
+
+@hot
+def serve_naively(
+    world: tuple[Floats, Floats, Floats, int, float],
+    state: tuple[Any, Ints, Ints, Floats, Floats, Floats, Floats, Floats],
+    checkpoints: Ints,
+    curves: Floats,
+    rng: np.random.Generator,
+    arm: int,
+    last_customer: int,
+) -> int:
+    """Serve customers, going on from `arm`, and return the arm offered last.
+
+    An arm's index, mean + √(2 ln t / pulls), is a line in x = −√(2 ln t), so a tournament of
+    lines finds the largest in O(log J).
+    """
+    r, u, shares, _, best = world
+    clocks, sets, sizes, pulls, rewards, sold, tree, edges = state
+    clock, unit = clocks[0], 1e-300
+    for price in r:
+        unit = max(unit, price)
+    for t in range(clock["t"], last_customer):
+        x = -math.sqrt(2 * math.log(t + 1))
+        previous, arm = arm, t if t < len(sets) else highest(tree, x)[0]
+        if arm != previous:
+            change_offer(clock, t, best - lay_out(edges, r, u, shares, sets[arm], sizes[arm]))
+        bought = choose(edges, sizes[arm], rng.random())
+        if bought >= 0:
+            sold[sets[arm, bought]] += 1
+            rewards[arm] += r[sets[arm, bought]] / unit
+        pulls[arm] += 1
+        replace(tree, arm, rewards[arm] / pulls[arm], 1 / math.sqrt(pulls[arm]), x)
+        pass_checkpoint(clock, t + 1, checkpoints, curves)
+    clock["t"] = last_customer
+    return arm

@@ -1,0 +1,53 @@
+"""Apply a policy's index function to the simulator's table."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from numba import types
+
+from .._jit import hot
+from .._validate import Floats
+from ..indices import is_power_of_two
+from .shelf import EPOCHS, INDEX, SOLD
+
+MAX_INDEX = 1e9  # Above this, rounding could hide which set is best.
+
+
+REFRESH = types.int64(
+    types.float64[:, ::1], types.int64, types.float64, types.float64, types.float64, types.npy_rng
+)
+
+
+def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Callable[..., int]:
+    """The loop that applies `index` to the first k items of the table.
+
+    It returns the place of the first item whose index is out of range, or -1.
+    """
+    takes_rng, takes_constants = arity == 4, arity == 5
+
+    def refresh(table: Floats, k: int, L: float, a: float, b: float, rng: Any) -> int:
+        for place in range(k):
+            N, purchases = table[EPOCHS, place], table[SOLD, place]
+            if lazy and not is_power_of_two(int(N)):
+                continue
+            if takes_rng:
+                value = index(N, purchases, L, rng)
+            elif takes_constants:
+                value = index(N, purchases, L, a, b)
+            else:
+                value = index(N, purchases, L)
+            table[INDEX, place] = value
+            if not 0 <= value <= MAX_INDEX:
+                return place
+        return -1
+
+    return refresh
+
+
+@cache
+def built_in(index: Callable[..., float], lazy: bool) -> Any:
+    """The compiled loop for one of the library's functions."""
+    refresh = refresher(index, index.__code__.co_argcount, lazy)
+    refresh.__name__ = f"refresh_{index.__name__}_{lazy}"  # A cache file each.
+    return hot(refresh, REFRESH)

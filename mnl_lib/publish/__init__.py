@@ -1,1 +1,0 @@
-"""The lectures and the book, both made from the notebooks when they are asked for."""
