@@ -2,7 +2,8 @@
 
 from .loop import serve
 from .own_index import IndexPolicy, PolicyError, SlowPolicyWarning
-from .simulation import Result, simulate, stream, sweep
+from .result import Result
+from .simulation import simulate, stream, sweep
 from .trace import Trace, record
 
 __all__ = [

@@ -14,7 +14,7 @@ from matplotlib.collections import PolyCollection
 from numpy.typing import ArrayLike
 
 from .._validate import Floats
-from ..engine.simulation import Result
+from ..engine import Result
 
 BLACK, BLUE, ORANGE, GREEN = "#1a1a1a", "#0072B2", "#E69F00", "#009E73"
 RED, PURPLE, SKY, GREY, PALE = "#CC3311", "#B5569B", "#56B4E9", "#777777", "#d9d9d9"
