@@ -122,7 +122,7 @@ def test_the_check_on_formulas_can_fail(page):
 
 
 def test_the_notation_page_names_real_code():
-    text = (Path(site.__file__).parent / "source" / "notation.md").read_text(encoding="utf-8")
+    text = (notebooks.FOLDER / "notation.md").read_text(encoding="utf-8")
     market = mnl.markets.shop()
     trace, result = mnl.record(market, mnl.UCB(), T=10), mnl.simulate(market, mnl.UCB(), T=10)
     owners = {"mnl": mnl, "market": market, "trace": trace, "result": result}
