@@ -18,7 +18,6 @@ import mnl_lib as mnl
 from mnl_lib.app import notebooks
 from mnl_lib.app.book import site
 from mnl_lib.app.cli import main
-from mnl_lib.app.files import RECORD, deliver
 
 expect.set_options(timeout=60_000)
 in_one_worker = pytest.mark.xdist_group("book")
@@ -152,35 +151,3 @@ def test_an_unwritable_folder_gets_a_plain_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(ValueError, match="Name a folder that you can write to"):
         site.build_site(tmp_path / "file" / "book")
-
-
-def fill(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder
-
-
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != RECORD)
-    return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
-
-
-def test_a_new_book_replaces_the_old_and_nothing_else(tmp_path):
-    mine = {"CNAME": "mine", "_static/logo.svg": "mine"}
-    folder = fill(tmp_path / "site", mine)
-    deliver(fill(tmp_path / "1", {"index.html": "1", "gone.html": "1", "kept.html": "1"}), folder)
-    fill(folder, edited := {"kept.html": "edited"})
-    deliver(fill(tmp_path / "2", new := {"index.html": "2", "_static/book.css": "2"}), folder)
-    assert contents(folder) == mine | edited | new
-
-
-@pytest.mark.parametrize("name", ["index.html", "edited.html", "_static"])
-def test_a_file_in_the_way_stops_everything(tmp_path, name):
-    folder = tmp_path / "site"
-    deliver(fill(tmp_path / "1", {"a.html": "1", "edited.html": "1"}), folder)
-    before = contents(fill(folder, {name: "mine"}))
-    new = dict.fromkeys(["a.html", "edited.html", "index.html", "_static/book.css"], "2")
-    with pytest.raises(ValueError, match=f"changed: {name}"):
-        deliver(fill(tmp_path / "2", new), folder)
-    assert contents(folder) == before

@@ -1,9 +1,17 @@
 """The `mnl` command. Each subcommand imports only what it needs."""
 
 import argparse
+import itertools
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+
+_OURS = {"-h", "--help", "--from"}
+# The options of JupyterLab and Voilà that take no value. Asking them would take seconds.
+_FLAGS = """-y --allow-root --autoreload --classic-tree --collaborative --core-mode --custom-css
+    --debug --dev-mode --expose-app-in-browser --extensions-in-dev-mode --generate-config
+    --no-browser --no-script --script --show-config --show-config-json --show-margins
+    --skip-dev-build --splice-source --watch""".split()  # noqa: SIM905
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -26,10 +34,25 @@ def _parser() -> argparse.ArgumentParser:
     present.add_argument("lecture", type=int, choices=(1, 2))
     figures = command("figures", "write the opening picture of every explorer", "figures")
     figures.add_argument("--format", choices=("png", "svg", "pdf"), default="png")
-    command("site", "build the course as a static book", "site")
+    site = command("site", "build the course as a static book", "site")
+    for made in (present, site):
+        text = "a folder of your own notebooks, to use in place of the course's"
+        made.add_argument("--from", dest="source", type=Path, metavar="NOTEBOOKS", help=text)
     refresh = command("refresh", "run notebooks and save them in place with their new outputs")
     refresh.add_argument("notebooks", nargs="+", type=Path)
     return parser
+
+
+def _split(words: list[str]) -> tuple[list[str], list[str]]:
+    """Our words, and the server's: in "--port 9000" 9000 is no folder, but in "-y 9000" it is."""
+    ours: list[str] = []
+    theirs: list[str] = []
+    for before, word in itertools.pairwise(["", *words]):
+        option = word if word.startswith("-") else before
+        is_value = before.startswith("-") and "=" not in before and before not in _FLAGS
+        servers = (word.startswith("-") or is_value) and option.partition("=")[0] not in _OURS
+        (theirs if servers else ours).append(word)
+    return ours, theirs
 
 
 def _run(arguments: argparse.Namespace, options: list[str]) -> int:
@@ -45,7 +68,7 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
         case "present":
             from .lectures.present import present
 
-            present(arguments.lecture, options)
+            present(arguments.lecture, options, arguments.source)
         case "figures":
             from .figures import write_figures
 
@@ -53,7 +76,7 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
         case "site":
             from .book.site import build_site
 
-            build_site(arguments.folder)
+            build_site(arguments.folder, arguments.source)
         case "refresh":
             from .notebooks import refresh
 
@@ -65,10 +88,8 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     options: list[str] = []
-    if words[:1] in (["lab"], ["present"]) and not {"-h", "--help"} & set(words):
-        # From the first option on, all is the server's: in "--port 9000", 9000 is no folder.
-        cut = next((i for i, word in enumerate(words) if word.startswith("-")), len(words))
-        words, options = words[:cut], words[cut:]
+    if words[:1] in (["lab"], ["present"]):
+        words, options = _split(words)
     arguments = _parser().parse_args(words)
     try:
         return _run(arguments, options)

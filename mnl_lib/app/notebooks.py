@@ -1,6 +1,7 @@
 """The course's notebooks: where they are, and the form in which they are saved."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,12 @@ _PACKAGE = Path(__file__).parents[1]
 FOLDER = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.parent / "notebooks"
 
 
-def paths() -> list[Path]:
-    return sorted(FOLDER.glob("[0-9][0-9]_*.ipynb"))
+def paths(source: Path | None = None) -> list[Path]:
+    """The chapters in a folder, without the spare versions that we or Jupyter put beside them."""
+    found = sorted((source or FOLDER).glob("[0-9][0-9]_*.ipynb"))
+    if not found:
+        raise ValueError(f"{source or FOLDER} holds no chapter, such as 00_start_here.ipynb.")
+    return [path for path in found if not re.search(r"(\.new|\.carried|-Copy)\d*$", path.stem)]
 
 
 def keep_pictures(notebook: dict[str, Any]) -> None:

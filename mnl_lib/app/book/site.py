@@ -49,13 +49,13 @@ def _add_chapter(path: Path, source: Path) -> None:
     nbformat.write(chapter, source / path.name)
 
 
-def build_site(folder: Path) -> None:
+def build_site(folder: Path, chapters: Path | None = None) -> None:
     require("site")
     check_writable(folder)
     with tempfile.TemporaryDirectory(prefix="mnl-book-") as scratch:
         source, built = Path(scratch, "source"), Path(scratch, "html")
         shutil.copytree(Path(__file__).with_name("source"), source, copy_function=shutil.copyfile)
-        for path in notebooks.paths():
+        for path in notebooks.paths(chapters):
             _add_chapter(path, source)
         options = ["--quiet", "--fail-on-warning", "--no-color", "-d", Path(scratch, "trees")]
         command = [sys.executable, "-m", "sphinx", *map(str, [*options, source, built])]
@@ -63,5 +63,6 @@ def build_site(folder: Path) -> None:
         if sphinx.returncode:
             report = sphinx.stderr.replace(str(source), str(notebooks.FOLDER)).strip()
             raise ValueError(f"the book did not build cleanly, so none was written:\n{report}")
-        deliver(built, folder)
+        files = (path for path in built.rglob("*") if path.is_file())
+        deliver({path.relative_to(built).as_posix(): path for path in files}, folder)
     print(f"Built the book. Open {(folder / 'index.html').resolve().as_uri()}")

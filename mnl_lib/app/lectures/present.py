@@ -12,7 +12,7 @@ from ..extras import require
 from .screens import lecture
 
 
-def present(number: int, options: Sequence[str] = ()) -> None:
+def present(number: int, options: Sequence[str] = (), source: Path | None = None) -> None:
     require("present")
     from .server import LectureServer
 
