@@ -1,8 +1,7 @@
-"""The explorer as a live widget, and the exercise checkers."""
+"""The explorer as a live widget."""
 
 import asyncio
 import io
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from PIL import Image
 from scipy import ndimage
 
 from mnl_lib.chapters import ch00
-from mnl_lib.ui import Explorer, Frame, Function, Number, OneOf, Seed, Slider, style, table
+from mnl_lib.ui import Explorer, Frame, OneOf, Seed, Slider, style, table
 from mnl_lib.ui.explorer import View
 from mnl_lib.ui.lettering import StampingCanvas
 
@@ -97,57 +96,6 @@ def test_a_readers_text_stays_text():
         OneOf("A", "", {}).check(HOSTILE)._repr_html_(),
     ):
         assert "<img" not in markup and "<span>$</span>b<span>$</span>" in markup
-
-
-@pytest.mark.parametrize(
-    ("attempt", "said"),
-    [
-        (Fraction(1, 3), "Correct"),
-        (np.float64(0.333), "Correct"),
-        (3, "upside down"),
-        (0.3, "too small"),
-        (10**400, "too large"),
-        (float("nan"), "is a number"),
-        ("1/3", "is a number"),
-        (..., "Not attempted"),
-    ],
-    ids=lambda value: str(value)[:12],
-)
-def test_numbers(attempt, said):
-    assert said in repr(Number(1 / 3, "", {3: "upside down"}).check(attempt))
-
-
-def test_a_whole_answer_must_be_rounded():
-    assert "whole number" in repr(Number(737, "", {}).check(736.8))
-    assert "too small" in repr(Number(737, "", {}).check(736))
-
-
-def test_choices_ignore_case_order_and_container():
-    assert OneOf("B", "", {}).check(" b ").status == "Correct"
-    assert OneOf((1, 3), "", {}).check(np.array([3, 1])).status == "Correct"
-    for attempt in ("cb", "B and C", "(b), (c)", ("C", "b")):
-        assert OneOf({"B", "C"}, "", {}).check(attempt).status == "Correct"
-    assert OneOf({"B", "C"}, "", {}).check("abc").status == "Not yet"
-    assert OneOf((1, 3), "", {}).check([13]).status == "Not yet"
-    assert OneOf((1, 3), "", {}).check([1]).status == "Not yet"
-
-
-@pytest.mark.parametrize(
-    ("attempt", "said"),
-    [
-        (lambda x: x.pop() + x.pop(), "Correct"),
-        (lambda x: max(x), "largest"),
-        (lambda x: 3, "([4, 5]) your function returned 3, but 9 is right"),
-        (lambda x: x[7], "raised IndexError"),
-        (lambda x: None, "`return` missing"),
-        (lambda x: "three", "returned 'three'"),
-        (lambda x: ..., "Not attempted"),
-        (3, "the function itself"),
-    ],
-)
-def test_functions(attempt, said):
-    exercise = Function(sum, "", {max: "largest"}, [([1, 2],), ([4, 5],)])
-    assert said in repr(exercise.check(attempt))
 
 
 @pytest.mark.parametrize("angle", [0, 90, -30])

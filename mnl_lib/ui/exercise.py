@@ -3,36 +3,52 @@
 import copy
 import math
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
-from numbers import Real
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any, Literal
 
 import numpy as np
+from IPython.utils.capture import capture_output
 
+from . import reading
 from .style import GREEN, GREY, RED
 from .text import escape
+from .trial import SECONDS, Endless, Outcome, trial
 
-Status = Literal["Correct", "Not yet", "Not attempted"]
+Status = Literal["Correct", "Not yet", "Not attempted", "Not checked"]
+HINTS = "The hints below may help."
+PRINTED_LINES = 10
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """True only if the answer is correct."""
+
     status: Status
     message: str
+    detail: str = ""  # Where her code failed, and the start of what it printed.
+
+    def __bool__(self) -> bool:
+        return self.status == "Correct"
 
     def __repr__(self) -> str:
-        return f"{self.status}. {self.message}"
+        return f"{self.status}. {self.message}\n{self.detail}".strip()
 
     def _repr_html_(self) -> str:
-        colour = {"Correct": GREEN, "Not yet": RED, "Not attempted": GREY}[self.status]
+        colour = {"Correct": GREEN, "Not yet": RED}.get(self.status, GREY)
+        detail = f"<pre style='margin:.5em 0 0;background:none'>{escape(self.detail)}</pre>"
         return (
             f"<div style='border-left:5px solid {colour};background:{colour}18;padding:.5em .8em'>"
-            f"<b>{self.status}.</b> {escape(self.message)}</div>"
+            f"<b>{self.status}.</b> {escape(self.message)}{detail if self.detail else ''}</div>"
         )
 
 
 UNTOUCHED = Verdict("Not attempted", "Replace the three dots with your answer, and run the cell.")
+
+
+class Fault(Exception):
+    """What is wrong with her function, in the checker's own words."""
 
 
 class Exercise:
@@ -42,19 +58,24 @@ class Exercise:
         self.answer, self.why, self.mistakes = answer, why, mistakes
 
     def check(self, attempt: Any) -> Verdict:
-        if self.is_blank(attempt):
-            return UNTOUCHED
-        fault = self.fault(attempt, self.answer)
-        if fault is None:
-            return Verdict("Correct", self.why)
-        advice = (text for wrong, text in self.mistakes.items() if not self.fault(attempt, wrong))
-        return Verdict("Not yet", next(advice, f"{fault} The hints below may help."))
+        """The verdict on any object at all."""
+        with capture_output() as printed:
+            try:
+                verdict = UNTOUCHED if self.is_blank(attempt) else self.judge(attempt)
+            except Exception as error:
+                said = "The checker itself failed, which says nothing about your answer."
+                verdict = Verdict("Not checked", said, _named(error))
+        if lines := (printed.stdout + printed.stderr).splitlines():
+            shown = [line[:200] for line in lines[:PRINTED_LINES]]
+            shown += [f"… and {len(lines) - len(shown):,} more lines"] * (len(lines) > len(shown))
+            detail = "\n".join([verdict.detail, "Your code printed:", *shown])
+            return replace(verdict, detail=detail.strip())
+        return verdict
 
     def is_blank(self, attempt: Any) -> bool:
         return attempt is ... or attempt is None
 
-    def fault(self, attempt: Any, target: Any) -> str | None:
-        """How `attempt` differs from `target`, or None if they agree."""
+    def judge(self, attempt: Any) -> Verdict:
         raise NotImplementedError
 
 
@@ -67,34 +88,84 @@ class Number(Exercise):
         super().__init__(answer, why, mistakes)
         self.tolerance = 0 if isinstance(answer, int) else tolerance
 
-    def fault(self, attempt: Any, target: Any) -> str | None:
-        if not _is_number(attempt):
-            return f"The answer is a number, such as 0.25 or 1/4; you gave {attempt!r}."
-        if abs(attempt) < 1e300 and math.isclose(attempt, target, rel_tol=self.tolerance):
-            return None
-        if not self.tolerance and abs(attempt - target) < 1 and attempt % 1:
-            return "That is close, but the answer is a whole number. Which way should it round?"
-        return f"That is too {'small' if attempt < target else 'large'}."
+    def judge(self, attempt: Any) -> Verdict:
+        x = trial(reading.number, attempt).value
+        if x is None:
+            said = f"The answer is a number, such as 0.25 or 1/4; you gave {brief(attempt)}."
+            return Verdict("Not yet", said)
+        for target, text in [(self.answer, self.why), *self.mistakes.items()]:
+            if math.isclose(x, target, rel_tol=self.tolerance or 1e-12):
+                return Verdict("Correct" if target == self.answer else "Not yet", text)
+        if not self.tolerance and abs(x - self.answer) < 1:
+            said = "That is close, but the answer is a whole number. Which way should it round?"
+        else:
+            said = f"{x:,.10g} is too {'small' if x < self.answer else 'large'}. {HINTS}"
+        return Verdict("Not yet", said)
 
 
 class OneOf(Exercise):
-    """A choice: a letter or a word, in any case; or a set of them or of items, in any order."""
+    """A letter, or a set of letters or of item numbers.
 
-    def fault(self, attempt: Any, target: Any) -> str | None:
-        def plain(value: Any) -> set[str]:
-            many = isinstance(value, Collection) and not isinstance(value, str)
-            text = " ".join(map(str, np.ravel([*value]) if many else [value])).casefold()
-            # "B and C", "b, c" and "BC" all name the options B and C.
-            words = set(re.findall(r"-?\w+", text)) - {"and"}
-            return {part for w in words for part in (w if re.fullmatch("[a-f]+", w) else [w])}
+    `names` are the items' names in order, or a mapping from other words to what they stand for.
+    """
 
-        return None if plain(attempt) == plain(target) else f"It is not {attempt!r}."
+    def __init__(
+        self,
+        answer: Any,
+        why: str,
+        mistakes: Mapping[Any, str],
+        names: Sequence[str] | Mapping[str, Any] = (),
+    ) -> None:
+        super().__init__(answer, why, mistakes)
+        numbered = {name: i for i, name in enumerate(names)}
+        self.names = dict(names) if isinstance(names, Mapping) else numbered
+
+    def read(self, attempt: Any) -> frozenset[str]:
+        """The letters or item numbers that she means: none if that is not clear."""
+        return trial(reading.choice, attempt, self.names).value or frozenset()
+
+    def judge(self, attempt: Any) -> Verdict:
+        chosen, right = self.read(attempt), self.read(self.answer)
+        if chosen == right:
+            return Verdict("Correct", self.why)
+        letters = min(right).isalpha()
+        if not chosen or any(word.isalpha() != letters for word in chosen):
+            form = 'letters, such as "A" or "A, B"' if letters else "item numbers, such as [0, 5]"
+            return Verdict("Not yet", f"Answer with {form}; you gave {brief(attempt)}.")
+        known = {self.read(wrong): text for wrong, text in self.mistakes.items()}
+        if chosen in known:
+            return Verdict("Not yet", known[chosen])
+        if not (extra := chosen - right):
+            return Verdict("Not yet", f"What you chose is right, but there is more. {HINTS}")
+        # Advice on the right answer with something added fits whenever she added it too.
+        fitting = (text for wrong, text in known.items() if right < wrong <= right | extra)
+        said = f"{'Item ' * (not letters)}{min(extra)} does not belong."
+        return Verdict("Not yet", f"{said} {next(fitting, HINTS)}")
+
+
+def _close(got: Any, expected: Any) -> bool:
+    return np.shape(got) == np.shape(expected) and np.allclose(got, expected, 1e-7, 1e-300)
+
+
+class _Blank(BaseException):
+    """Her function still returns the three dots."""
+
+
+def _call(function: Callable[..., Any], *arguments: Any) -> Any:
+    value = getattr(function, "py_func", function)(*arguments)  # Compiled, it cannot be stopped.
+    if value is ...:
+        raise _Blank
+    if value is None:
+        raise Fault("Your function returned nothing. Is a `return` missing?")
+    return list(islice(value, 10**6)) if isinstance(value, Iterator) else value
 
 
 class Function(Exercise):
     """A function, compared with a reference on `cases`, each a tuple of arguments.
 
-    Every call gets its own copy of the arguments, so a case may hold a seeded generator.
+    Every call gets its own copy of the case, so it may hold a seeded generator. To see more than
+    one call, `observe(function, *case)` returns what is to be compared. `same(got, expected)`
+    may raise a `Fault` to say how they differ, and so may anything that her function calls.
     """
 
     def __init__(
@@ -103,52 +174,121 @@ class Function(Exercise):
         why: str,
         mistakes: Mapping[Callable[..., Any], str],
         cases: Sequence[tuple[Any, ...]],
-        same: Callable[[Any, Any], bool] | None = None,
+        same: Callable[[Any, Any], bool] = _close,
+        observe: Callable[..., Any] | None = None,
+        endless: str = "Does each pass of the loop bring it nearer to its end?",
+        seconds: float = SECONDS,
     ) -> None:
         super().__init__(answer, why, mistakes)
-        self.cases, self.same = cases, same or _close
+        self.cases, self.same, self.observe = cases, same, observe
+        self.endless, self.seconds = endless, seconds
+        self._known: dict[tuple[Any, int], Outcome] = {}
 
-    def is_blank(self, attempt: Any) -> bool:
-        try:
-            return super().is_blank(attempt) or attempt(*copy.deepcopy(self.cases[0])) is ...
-        except Exception:
-            return False  # `fault` reports it.
-
-    def fault(self, attempt: Any, target: Any) -> str | None:
+    def judge(self, attempt: Any) -> Verdict:
         if not callable(attempt):
-            return "Pass the function itself, without calling it."
+            return Verdict("Not yet", "Pass the function itself, without calling it.")
+        hers: list[Outcome] = []
         for case in self.cases:
-            call = f"For the arguments ({', '.join(map(_brief, case))}) your function"
-            with np.errstate(all="ignore"):
-                try:
-                    got = attempt(*copy.deepcopy(case))
-                except Exception as error:
-                    return f"{call} raised {type(error).__name__}: {error}."
-                expected = target(*copy.deepcopy(case))
-            if got is None and expected is not None:
-                return f"{call} returned nothing. Is a `return` missing?"
-            try:
-                agree = self.same(got, expected)
-            except (TypeError, ValueError, IndexError):
-                agree = False
-            if not agree:
-                return f"{call} returned {_brief(got)}, but {_brief(expected)} is right."
-        return None
+            hers.append(self._run(attempt, case))
+            if isinstance(hers[-1].error, _Blank):
+                return UNTOUCHED
+            if isinstance(hers[-1].error, Endless):
+                break
+        faults = {k: fault for k, got in enumerate(hers) if (fault := self._fault(got, k))}
+        if not faults:
+            return Verdict("Correct", self.why)
+        for wrong, advice in self.mistakes.items():
+            if self._resembles(hers, wrong, list(faults)):
+                failed = [f"{faults[k]}\n{hers[k].line}" for k in faults if hers[k].error]
+                return Verdict("Not yet", advice, "".join(failed[:1]).strip())
+        k = min(faults)
+        return Verdict("Not yet", f"{faults[k]} {HINTS}", hers[k].line)
+
+    def _run(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Outcome:
+        entered = []
+
+        def watched(*arguments: Any) -> Any:
+            entered.append(True)
+            value = _call(function, *arguments)
+            entered.pop()
+            return value
+
+        observe = self.observe or (lambda function, *case: function(*case))
+        outcome = trial(observe, watched, *copy.deepcopy(case), seconds=self.seconds)
+        if outcome.error and not entered and not isinstance(outcome.error, Fault | Endless):
+            raise outcome.error  # It arose outside the function.
+        return outcome
+
+    def _outcome(self, function: Callable[..., Any], k: int) -> Outcome:
+        """What the answer, or a mistake, does on case k."""
+        if (function, k) not in self._known:
+            self._known[function, k] = self._run(function, self.cases[k])
+        return self._known[function, k]
+
+    def _compare(self, got: Outcome, expected: Outcome) -> Outcome:
+        """An error here means that she returned something of another kind."""
+        return trial(lambda: bool(self.same(got.value, expected.value)))
+
+    def _fault(self, got: Outcome, k: int) -> str | None:
+        if (expected := self._outcome(self.answer, k)).error:
+            raise RuntimeError(f"the reference failed with {_named(expected.error)}")
+        call = f"For the arguments ({', '.join(map(brief, self.cases[k]))}) your function"
+        call = "Your function" if self.observe else call
+        if isinstance(got.error, Endless):
+            return f"{call} was still running after {self.seconds:g} seconds. {self.endless}"
+        if got.error:
+            own_words = isinstance(got.error, Fault)
+            return str(got.error) if own_words else f"{call} raised {_named(got.error)}."
+        if (same := self._compare(got, expected)).value:
+            return None
+        if isinstance(same.error, Fault):
+            return str(same.error)
+        return f"{call} returned {brief(got.value)}, but {brief(expected.value)} is right."
+
+    def _resembles(self, hers: list[Outcome], wrong: Callable[..., Any], failed: list[int]) -> bool:
+        """She fails once just as `wrong` does, and differs nowhere that both give a value."""
+        alike = False
+        for k, got in enumerate(hers):
+            other = self._outcome(wrong, k)
+            if _has_value(got) and _has_value(other):
+                if not self._compare(got, other).value:
+                    return False
+                alike |= k in failed
+            elif not _has_value(got) and not _has_value(other):
+                alike |= _failure(got) == _failure(other)
+            elif k in failed and _has_value(got) or isinstance(other.error, Endless):
+                return False
+        return alike
 
 
-def _is_number(value: Any) -> bool:
-    return isinstance(value, Real) and value == value
+def _has_value(outcome: Outcome) -> bool:
+    nan = isinstance(outcome.value, float) and not math.isfinite(outcome.value)
+    return not outcome.error and not nan
 
 
-def _close(got: Any, expected: Any) -> bool:
-    return np.shape(got) == np.shape(expected) and np.allclose(got, expected, 1e-7, 1e-300)
+def _failure(outcome: Outcome) -> Any:
+    """Dividing by zero is one failure, whether it raises, as in Python, or not, as in NumPy."""
+    error = outcome.error or ZeroDivisionError()
+    return str(error) if isinstance(error, Fault) else type(error)
 
 
-def _brief(value: Any) -> str:
-    if isinstance(value, np.random.Generator):
-        return "rng"
-    if isinstance(value, np.ndarray | np.generic):
-        value = value.tolist()
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_brief, value[:8]))}{', …' * (len(value) > 8)}]"
-    return f"{value:.6g}" if isinstance(value, float) else getattr(value, "__name__", repr(value))
+def _named(error: BaseException) -> str:
+    return f"{type(error).__name__}: {trial(str, error).value or ''}"[:300].rstrip(":. ")
+
+
+def brief(value: Any) -> str:
+    """Any object in a few words."""
+
+    def words(value: Any) -> str:
+        if isinstance(value, np.random.Generator):
+            return "rng"
+        if isinstance(value, np.ndarray | np.generic):
+            value = value.tolist()
+        if isinstance(value, list | tuple):
+            return f"[{', '.join(map(words, value[:8]))}{', …' * (len(value) > 8)}]"
+        if isinstance(value, float):
+            return f"{value:.6g}"
+        return re.sub(" at 0x[0-9a-fA-F]+", "", getattr(value, "__name__", None) or repr(value))
+
+    text = trial(words, value).value or f"a {type(value).__name__}"
+    return text if len(text) <= 120 else f"{text[:120]}…"
