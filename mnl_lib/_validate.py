@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any
 
@@ -70,14 +70,59 @@ def amounts(name: str, values: ArrayLike) -> Floats:
     return array
 
 
+def labels(values: Any) -> list[Any] | None:
+    """The labels of a pandas Series, or of a DataFrame's rows. Other lists have none."""
+    return list(values.index) if hasattr(values, "loc") else None
+
+
+def names(values: Any) -> list[str] | None:
+    """The labels of a Series, if they are text."""
+    found = labels(values)
+    return found if found and all(isinstance(label, str) for label in found) else None
+
+
+def matched(name: str, values: Any, guide_name: str, guide: Any) -> Any:
+    """`values` in the order of `guide`, if both have labels."""
+    own, order = labels(values), labels(guide)
+    if own is None or order is None or values.index.equals(guide.index):
+        return values
+    if odd := set(own) ^ set(order):
+        label = min(odd, key=str)
+        problem = f"only {name if label in own else guide_name} has {label!r}"
+    elif not (values.index.is_unique and guide.index.is_unique):
+        problem = "a label occurs twice"
+    else:
+        return values.loc[order]
+    raise ValueError(
+        f"{guide_name} and {name} are matched by label, but {problem}."
+        " To match them by position, use .to_numpy()"
+    )
+
+
 def market(r: ArrayLike, u: ArrayLike, K: int) -> tuple[Floats, Floats, int]:
     """Check a market's three arguments. A capacity above n becomes n."""
-    revenues, utilities = amounts("r", r), amounts("u", u)
+    revenues, utilities = amounts("r", r), amounts("u", matched("u", u, "r", r))
     if len(revenues) != len(utilities):
         raise ValueError(
             f"r and u must have the same length; r has {len(revenues)} and u has {len(utilities)}"
         )
     return revenues, utilities, min(whole("K", K), len(revenues))
+
+
+def catalogue(r: Any, segments: Any, given: Any) -> tuple[Floats, list[Floats], tuple[str, ...]]:
+    """A market's revenues, rows of utilities and names, with every Series in one order."""
+    segments = list(listing("segments", segments, "lists of utilities"))
+    guide = next((values for values in (r, *segments) if labels(values)), None)
+    if given is not None:
+        given = list(listing("names", matched("names", given, "r", guide), "strings"))
+        if guide is not None and sorted(map(str, given)) == sorted(names(guide) or []):
+            guide = guide if given == labels(guide) else guide.loc[given]  # Her order prevails.
+    r = amounts("r", matched("r", r, "names", guide))
+    rows = [market(r, matched("u", u, "r", guide), 1)[1] for u in segments]
+    given = names(guide) or range(len(r)) if given is None else given
+    if len(given) != len(r):
+        raise ValueError(f"names must be a list with one name for each of the {len(r)} items")
+    return r, rows, tuple(map(str, given))
 
 
 def listing(name: str, values: Any, of: str) -> Iterable[Any]:
@@ -87,10 +132,36 @@ def listing(name: str, values: Any, of: str) -> Iterable[Any]:
     return values
 
 
-def items(S: Iterable[int], n: int) -> Ints:
-    """Check that `S` lists distinct items of a market with `n`."""
-    given = listing("S", S, f"item numbers from 0 to {n - 1}")
-    listed = [whole("each item in S", i, 0, n - 1) for i in given]
+def item(value: Any, n: int, names: Sequence[str] = (), name: str = "each item in S") -> int:
+    """The number of an item, given by number or by name."""
+    if not (isinstance(value, str) and names):
+        return whole(name, value, 0, n - 1)
+    if (count := names.count(value)) != 1:
+        known = ", ".join(map(repr, names[:8])) + ", …" * (n > 8)
+        found = f"{count} items are" if count else "none is"
+        raise ValueError(f"{name} must name one item of {known}; {found} called {value!r}")
+    return names.index(value)
+
+
+def items(S: Iterable[int | str], n: int, names: Sequence[str] = ()) -> Ints:
+    """Check that `S` lists distinct items of a market with `n`, and give their numbers."""
+    listed = [
+        item(i, n, names) for i in listing("S", S, f"item numbers from 0 to {n - 1}, or names")
+    ]
     if len(set(listed)) < len(listed):
         raise ValueError(f"S must not repeat an item, got {listed}")
     return np.array(listed, dtype=np.int64)
+
+
+def choice(
+    value: Any, S: tuple[int, ...] | None, names: Sequence[str]
+) -> tuple[int, tuple[int, ...]]:
+    """Check that a customer could choose `value` from the offer S. Gives its number, and S."""
+    if S is None:
+        raise ValueError("nothing is on offer: call offer() before observe()")
+    if isinstance(value, str) and names:
+        value = item(value, len(names), names, "choice")
+    is_number = isinstance(value, (int, np.integer, float)) and not isinstance(value, bool)
+    if is_number and (value in S or value == -1):
+        return int(value), S
+    raise ValueError(f"choice must be one item of the offer {S}, or NO_PURCHASE; got {value!r}")

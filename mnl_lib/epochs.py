@@ -3,7 +3,6 @@
 The formulas take numbers or arrays, and the simulator compiles these same functions.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,16 @@ from numba.extending import register_jitable
 
 from . import _validate
 from ._validate import Ints
-from .market import MAX_CUSTOMERS, NO_PURCHASE, MixedMarket, Seed, generator
+from .market import MAX_CUSTOMERS, NO_PURCHASE, Items, MixedMarket, Seed, generator
 
 
-def sample_epochs(market: MixedMarket, S: Iterable[int], epochs: int, seed: Seed = None) -> Ints:
+def sample_epochs(market: MixedMarket, S: Items, epochs: int, seed: Seed = None) -> Ints:
     """Offer S until `epochs` customers have bought nothing, and count each epoch's purchases.
 
     The result has a row for each epoch and a column for each item of S, in the order given.
     An epoch's length is its row's sum plus one.
     """
-    items, rng = _validate.items(S, market.n), generator(seed)
+    items, rng = market.items(S), generator(seed)
     mean_length = 1 / market.probabilities(items)[-1]
     epochs = _validate.whole("epochs", epochs, 0, MAX_CUSTOMERS // max(mean_length, len(items)))
     choices = np.empty(0, np.int64)

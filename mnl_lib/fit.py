@@ -1,36 +1,42 @@
 """Estimate the utilities by maximum likelihood, from what customers saw and what they chose."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
 
-from . import _validate
+from . import _sales, _validate
 from ._validate import Floats
-from .market import NO_PURCHASE
 
-Offers = Iterable[Iterable[int]] | NDArray[np.bool_]
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MAX_ITEMS = 5_000  # The standard errors need the inverse of a square matrix of this size.
 
 
 class Sales(NamedTuple):
-    """All that the likelihood needs. Each array has a row for each different assortment."""
+    """All that the likelihood needs: a row for each different offer, a column for each item."""
 
-    offered: NDArray[np.bool_]
-    bought: Floats
+    items: list[Any]
+    offered: sparse.csr_array
+    bought: sparse.csr_array
     declined: Floats
 
     @property
     def customers(self) -> Floats:
         return self.bought.sum(axis=1) + self.declined
 
-    def probabilities(self, u: Floats) -> Floats:
-        return self.offered * u / (1 + self.offered @ u)[:, None]
-
     def expected(self, u: Floats) -> Floats:
         """The purchases of each item that these utilities predict."""
-        return self.customers @ self.probabilities(u)
+        return u * (self.customers / (1 + self.offered @ u) @ self.offered)
+
+    def information(self, u: Floats) -> Floats:
+        """Fisher's information: minus the second derivatives of the log-likelihood in ln u."""
+        weighted = self.offered.T * (self.customers / (1 + self.offered @ u) ** 2)
+        return np.diag(self.expected(u)) - np.outer(u, u) * (weighted @ self.offered).toarray()
 
     def log_likelihood(self, u: ArrayLike) -> Any:
         """Σ_t ln Pr[the choice of customer t]. The last axis of u runs over the items."""
@@ -39,81 +45,88 @@ class Sales(NamedTuple):
             raise ValueError(f"u must end in an axis of {len(sold)} finite, non-negative utilities")
         with np.errstate(divide="ignore"):  # A sale at utility 0 is impossible: −∞ is right.
             gain = (np.log(u[..., sold > 0]) * sold[sold > 0]).sum(axis=-1)
-        return gain - np.log1p(u @ self.offered.T) @ self.customers
+        U = (u.reshape(-1, len(sold)) @ self.offered.T).reshape(*u.shape[:-1], -1)
+        return gain - np.log1p(U) @ self.customers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Fit:
-    """The estimates, and for each item how far the data determine it.
+    """The estimates, their standard errors, and how far the data determine each."""
 
-    `status` is "estimated", "never offered" (u is NaN), "never bought" (u is 0) or
-    "unbounded" (u is ∞: the item belongs to a group that no customer ever declined).
-    """
+    items: list[Any]  # The names, or else the numbers, that occur in the data.
+    n: int
+    _estimates: Floats  # For each of `items`: u and its standard error.
 
-    u: Floats
-    status: tuple[str, ...]
+    def _by_item(self, values: Floats) -> Floats:
+        """Numbered items stand at their numbers, so `u[i]` is item i's."""
+        if len(self.items) == self.n:
+            return values
+        spread = np.full(self.n, np.nan)
+        spread[self.items] = values
+        return spread
+
+    @cached_property
+    def u(self) -> Floats:
+        return self._by_item(self._estimates[0])
+
+    @cached_property
+    def stderr(self) -> Floats:
+        """The large-sample standard error of each estimated u, and NaN for the other items."""
+        return self._by_item(self._estimates[1])
+
+    @cached_property
+    def status(self) -> tuple[str, ...]:
+        return _status(self.u)
 
     @property
     def exists(self) -> bool:
         """Does the likelihood reach its maximum at finite utilities?"""
-        return "unbounded" not in self.status
+        return not np.isinf(self._estimates[0]).any()
+
+    def to_frame(self) -> "DataFrame":
+        """u, stderr and status, labelled by item. Its column u can go straight into a Market."""
+        import pandas as pd
+
+        u, stderr = self._estimates
+        return pd.DataFrame({"u": u, "stderr": stderr, "status": _status(u)}, self.items)
 
     def __repr__(self) -> str:
-        notes = "".join(
-            f"; {status}: {[i for i, found in enumerate(self.status) if found == status]}"
-            for status in sorted(set(self.status) - {"estimated"})
-        )
+        u, stderr = self._estimates[:, :20]
+        shown = [
+            f"{item!r}: {f'{value:.3g} ± {error:.2g}' if status == 'estimated' else status}"
+            for item, value, error, status in zip(self.items, u, stderr, _status(u), strict=False)
+        ]
         why = "" if self.exists else "; no maximum exists, as nobody declined all of that group"
-        return f"Fit(u=[{', '.join(f'{value:.3g}' for value in self.u)}]{notes}{why})"
+        return f"Fit({', '.join(shown)}{', …' * (len(self.items) > 20)}{why})"
 
 
-def _offer_table(offers: Offers, n: int | None) -> NDArray[np.bool_]:
-    if isinstance(offers, np.ndarray) and offers.dtype == bool:
-        if offers.ndim != 2 or n not in (None, offers.shape[1]):
-            raise ValueError("a table of offers needs a row a customer and a column an item")
-        return offers
-    try:
-        rows = [tuple(S) for S in offers]
-    except TypeError:
-        raise ValueError("offers must hold one list of items for each customer") from None
-    distinct = {S: _validate.items(S, n or 2**31) for S in set(rows)}
-    n = n or 1 + max((int(S.max()) for S in distinct.values() if len(S)), default=0)
-    table = np.zeros((len(rows), n), bool)
-    for row, S in zip(table, rows, strict=True):
-        row[distinct[S]] = True
-    return table
+def _status(u: Floats) -> tuple[str, ...]:
+    """An unbounded item, with u = ∞, belongs to a group that no customer ever declined."""
+    words = np.array(["estimated", "never offered", "never bought", "unbounded"], object)
+    return tuple(words[np.select([np.isnan(u), u == 0, np.isinf(u)], [1, 2, 3])])
 
 
-def tally(offers: Offers, choices: ArrayLike, n: int | None = None) -> Sales:
-    """Check the data and count it by assortment. The arguments are those of `fit_utilities`."""
-    table = _offer_table(offers, n if n is None else _validate.whole("n", n))
-    chosen, n = np.asarray(choices), table.shape[1]
-    if chosen.shape != (len(table),) or not np.isin(chosen, range(NO_PURCHASE, n)).all():
-        raise ValueError(
-            f"choices must give each of the {len(table)} customers an item from 0 to {n - 1},"
-            f" or NO_PURCHASE ({NO_PURCHASE})"
-        )
-    chosen = chosen.astype(np.int64)
-    wrong = (chosen != NO_PURCHASE) & ~table[np.arange(len(table)), chosen]
-    if wrong.any():
-        t = wrong.argmax()
-        raise ValueError(f"customer {t} bought item {chosen[t]}, which was not on offer")
-    offered, row = np.unique(table, axis=0, return_inverse=True)
-    counts = np.zeros((len(offered), n + 1))
-    np.add.at(counts, (row.ravel(), chosen), 1)
-    return Sales(offered, counts[:, :n], counts[:, NO_PURCHASE])
+def tally(offers: Any, choices: Any, n: int | None = None) -> Sales:
+    """Check the data and count it by offer. The arguments are those of `fit_utilities`."""
+    items, visits = _sales.read(offers, choices, n)
+    _validate.whole("the number of different items", len(items), 0, MAX_ITEMS)
+    column: dict[Any, int] = {item: j for j, item in enumerate([*items, None])}
+    row = {S: j for j, S in enumerate(dict.fromkeys(S for S, _ in visits))}
 
+    def table(cells: list[tuple[int, int, int]]) -> sparse.csr_array:
+        rows, columns, values = np.array(cells, int).reshape(-1, 3).T
+        return sparse.csr_array((values, (rows, columns)), (len(row), len(column)), float)
 
-def log_likelihood(u: ArrayLike, offers: Offers, choices: ArrayLike) -> Any:
-    """The log-likelihood at u, or on a whole grid whose last axis runs over the items."""
-    return tally(offers, choices, np.atleast_1d(u).shape[-1]).log_likelihood(u)
+    offered = table([(row[S], column[i], 1) for S in row for i in S])
+    chosen = table([(row[S], column[i], count) for (S, i), count in visits.items()])
+    return Sales(items, offered[:, :-1], chosen[:, :-1], chosen[:, -1:].sum(axis=1))
 
 
 def _bounded(sales: Sales) -> NDArray[np.bool_]:
     """The items that lost a customer to no purchase, or to an item that did, and so on."""
     bounded: Any = np.zeros(sales.offered.shape[1], bool)
     while True:
-        beaten = sales.offered[sales.declined + sales.bought @ bounded > 0].any(axis=0)
+        beaten = (sales.declined + sales.bought @ bounded) @ sales.offered > 0
         if (beaten == bounded).all():
             return bounded
         bounded = beaten
@@ -129,8 +142,7 @@ def _maximise(sales: Sales) -> Floats:
         return sales.expected(np.exp(theta)) - sold
 
     def hessian(theta: Floats) -> Floats:
-        p = sales.probabilities(np.exp(theta))
-        return np.diag(sales.customers @ p) - (p.T * sales.customers) @ p
+        return sales.information(np.exp(theta))
 
     theta = optimize.minimize(
         lambda theta: -sales.log_likelihood(np.exp(theta)),
@@ -148,19 +160,24 @@ def _maximise(sales: Sales) -> Floats:
     return np.exp(theta)
 
 
-def fit_utilities(offers: Offers, choices: ArrayLike, n: int | None = None) -> Fit:
+def fit_utilities(offers: Any, choices: Any, n: int | None = None) -> Fit:
     """The utilities under which the observed choices are likeliest.
 
-    `offers` has the items shown to each customer, as lists or as rows of a Boolean array.
-    `choices` has the item that each bought, or NO_PURCHASE. If some items are unbounded, the
-    others get their limiting values.
+    `offers` has the items shown to each customer: lists of numbers or names, or a table with a
+    column for each item. `choices` has the item that each bought, or NO_PURCHASE, None or NaN.
+    If some items are unbounded, the others get their limiting values.
     """
-    sales = tally(offers, choices, n)
-    seen, sold = sales.offered.any(axis=0), sales.bought.any(axis=0)
-    free = sold & _bounded(sales)
-    cases = [~seen, ~sold, ~free]
-    u = np.select(cases, [np.nan, 0.0, np.inf])
-    if free.any():
-        u[free] = _maximise(Sales(sales.offered[:, free], sales.bought[:, free], sales.declined))
-    status = np.select(cases, ["never offered", "never bought", "unbounded"], "estimated")
-    return Fit(u, tuple(status.tolist()))
+    n = n if n is None else _validate.whole("n", n, 1, _sales.MAX_ITEM_NUMBER)
+    items, offered, bought, declined = sales = tally(offers, choices, n)
+    numbered = all(isinstance(item, int) for item in items)
+    needed = 1 + max(items, default=0) if numbered else len(items)
+    if n and (n < needed or (n > needed and not numbered)):
+        raise ValueError(f"n is {n}, but the offers are of {needed} items")
+    seen, sold = offered.sum(axis=0) > 0, bought.sum(axis=0) > 0
+    u = np.select([~seen, ~sold], [np.nan, 0.0], np.inf)
+    stderr = np.full(len(u), np.nan)
+    if len(free := np.flatnonzero(sold & _bounded(sales))):
+        sales = Sales([items[j] for j in free], offered[:, free], bought[:, free], declined)
+        u[free] = _maximise(sales)
+        stderr[free] = u[free] * np.sqrt(np.linalg.inv(sales.information(u[free])).diagonal())
+    return Fit(items, n or needed, np.array([u, stderr]))

@@ -13,6 +13,7 @@ from .assortment import Assortment, all_assortments, best_assortment, revenue
 
 NO_PURCHASE = -1
 MAX_CUSTOMERS = 10**8  # `sample` keeps every choice; `simulate` keeps none and goes further.
+Items = Iterable[int | str]
 Seed = int | np.random.Generator | None
 
 
@@ -42,21 +43,13 @@ class MixedMarket:
         K: int,
         names: Iterable[str] | None = None,
     ) -> None:
-        segments = _validate.listing("segments", segments, "lists of utilities")
-        rows = [_validate.market(r, u, K) for u in segments]
+        r, rows, names = _validate.catalogue(r, segments, names)
         sizes = _validate.amounts("shares", shares)
         if len(sizes) != len(rows) or not sizes.any():
             raise ValueError(f"shares must give the sizes of the {len(rows)} segments, not all 0")
-        revenues, _, K = rows[0]
-        n = len(revenues)
-        given = range(n) if names is None else _validate.listing("names", names, "strings")
-        labels = tuple(map(str, given))
-        if len(labels) != n:
-            raise ValueError(f"names must be a list with one name for each of the {n} items")
-        utilities = np.array([u for _, u, _ in rows])
         self.__setstate__(
-            {"r": revenues, "segments": utilities, "shares": sizes / sizes.sum()}
-            | {"K": K, "names": labels}
+            {"r": r, "segments": np.array(rows), "shares": sizes / sizes.sum()}
+            | {"K": min(_validate.whole("K", K), len(r)), "names": names}
         )
 
     def __setstate__(self, state: dict[str, object]) -> None:
@@ -73,18 +66,22 @@ class MixedMarket:
     def n(self) -> int:
         return len(self.r)
 
-    def probabilities(self, S: Iterable[int]) -> Floats:
+    def items(self, S: Items) -> Ints:
+        """The numbers of the items in S, which may be given by number or by name."""
+        return _validate.items(S, self.n, self.names)
+
+    def probabilities(self, S: Items) -> Floats:
         """The chance of each item of S, in the order given, and last the chance of no purchase."""
-        weights = np.c_[self.segments[:, _validate.items(S, self.n)], np.ones(len(self.shares))]
+        weights = np.c_[self.segments[:, self.items(S)], np.ones(len(self.shares))]
         return self.shares @ (weights / weights.sum(axis=1, keepdims=True))
 
-    def revenue(self, S: Iterable[int]) -> float:
+    def revenue(self, S: Items) -> float:
         """R(S), the mean revenue of one customer. S may exceed the capacity, to ask "what if"."""
-        return self._revenue(_validate.items(S, self.n))
+        return self._revenue(self.items(S))
 
-    def sample(self, S: Iterable[int], customers: int, seed: Seed = None) -> Ints:
+    def sample(self, S: Items, customers: int, seed: Seed = None) -> Ints:
         """The item that each customer buys from S, or NO_PURCHASE (-1)."""
-        items = _validate.items(S, self.n)
+        items = self.items(S)
         darts = generator(seed).random(_validate.whole("customers", customers, 0, MAX_CUSTOMERS))
         edges = np.roll(self.probabilities(items), 1).cumsum()[:-1]  # No purchase comes first.
         return np.append(NO_PURCHASE, items)[edges.searchsorted(darts, "right")]

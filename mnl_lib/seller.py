@@ -6,7 +6,7 @@ from . import _validate
 from .assortment import best_assortment
 from .epochs import log_term
 from .market import NO_PURCHASE, Seed, generator
-from .policies import UCB, Policy
+from .policies import UCB, NaiveUCB, Policy
 
 
 class Seller:
@@ -15,9 +15,9 @@ class Seller:
     def __init__(
         self, r: ArrayLike, K: int, T: int, rng: Seed = None, policy: Policy = UCB()
     ) -> None:
-        self.r = _validate.amounts("r", r)
+        self.r, self.names = _validate.amounts("r", r), _validate.names(r) or []
         self.n, self.K, self.T = len(self.r), _validate.whole("K", K), _validate.whole("T", T)
-        self.L, self.rng, self.policy = log_term(self.n, T), generator(rng), policy
+        self.L, self.rng, self.policy = log_term(self.n, T), generator(rng), _in_epochs(policy)
         self.N = [0] * self.n  # The completed epochs that offered each item.
         self.purchases = [0] * self.n
         self.upper = [1.0] * self.n  # ū
@@ -38,16 +38,21 @@ class Seller:
             self.S = fixed or best_assortment(self.r, self.upper, self.K).items
         return self.S
 
-    def observe(self, choice: int) -> None:
+    def observe(self, choice: int | str) -> None:
         """Count a purchase, or end the epoch if the customer bought nothing."""
-        if self.S is None:
-            raise ValueError("nothing is on offer: call offer() before observe()")
-        if choice in self.S:
-            self.purchases[choice] += 1
-        elif choice == NO_PURCHASE:
-            for i in self.S:
+        choice, S = _validate.choice(choice, self.S, self.names)
+        if choice == NO_PURCHASE:
+            for i in S:
                 self.N[i] += 1
             self.epochs += 1
             self.S = None
         else:
-            raise ValueError(f"choice must be in the offer {self.S} or NO_PURCHASE, got {choice!r}")
+            self.purchases[choice] += 1
+
+
+def _in_epochs(policy: Policy) -> Policy:
+    if not isinstance(policy, Policy) or isinstance(policy, NaiveUCB):
+        raise ValueError(
+            f"policy must work in epochs, like UCB() or IndexPolicy(function); got {policy!r}"
+        )
+    return policy

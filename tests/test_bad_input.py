@@ -70,8 +70,8 @@ def test_counts(bad):
 
 @pytest.mark.parametrize(
     "S",
-    [[1, 1], [-1], [6], [0.5], [math.nan], [10**30], ["Tart"], [[0, 1]], "01", b"\0", 2, None,
-     np.array(2), [True, False], SHOP.u > 0.5, pd.Series(SHOP.u) > 0.5],
+    [[1, 1], [-1], [6], [0.5], [math.nan], [10**30], ["Pie"], ["Tart", 1], [[0, 1]], "01",
+     b"\0", 2, None, np.array(2), [True, False], SHOP.u > 0.5, pd.Series(SHOP.u) > 0.5],
 )  # fmt: skip
 def test_assortments(S):
     for function in (

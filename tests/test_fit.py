@@ -1,12 +1,15 @@
+import io
 import subprocess
 import sys
+import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
 import mnl_lib as mnl
-from mnl_lib.fit import log_likelihood
+from mnl_lib.fit import tally
 
 
 def sales(customers, seed):
@@ -22,17 +25,83 @@ def test_agrees_with_statsmodels(seed):
     customer, item = np.array(rows).T
     chosen = (np.array(choices)[customer] == item).astype(int)
     model = ConditionalLogit(chosen, np.eye(7)[item, :6], groups=customer)
-    theirs = model.fit(method="newton", disp=False).params
+    theirs = model.fit(method="newton", disp=False)
     fit = mnl.fit_utilities(offers, choices)
     assert fit.exists
-    assert fit.u == pytest.approx(np.exp(theirs), rel=1e-6)
-    assert log_likelihood(fit.u, offers, choices) == pytest.approx(model.loglike(theirs))
+    assert fit.u == pytest.approx(np.exp(theirs.params), rel=1e-6)
+    assert fit.stderr / fit.u == pytest.approx(theirs.bse, rel=1e-5)
+    assert tally(offers, choices).log_likelihood(fit.u) == pytest.approx(theirs.llf)
 
 
-def test_a_table_of_offers_gives_the_same_fit():
+def forms():
+    """One record of sales, as people keep it."""
     offers, choices = sales(200, 0)
-    table = np.array([np.isin(range(6), S) for S in offers])
-    assert (mnl.fit_utilities(table, choices).u == mnl.fit_utilities(offers, choices).u).all()
+    names = np.array([*mnl.markets.shop().names, None])
+    marks = np.array([np.isin(range(6), S) for S in offers])
+    frame, bought = pd.DataFrame(marks, columns=names[:6]), pd.Series(names[choices])
+    lists = [list(names[S]) for S in offers]
+    saved = pd.read_csv(io.StringIO(frame.astype(int).assign(bought=bought).to_csv(index=False)))
+    return {
+        "Booleans": (marks, choices),
+        "lists of Booleans": (marks.tolist(), choices),
+        "0 and 1": (marks.astype(int), choices),
+        "0.0 and 1.0": (marks.astype(float).tolist(), np.array(choices, float)),
+        "None": (offers, [None if i < 0 else i for i in choices]),
+        "NaN": (offers, np.where(np.array(choices) < 0, np.nan, choices)),
+        "NA": (pd.Series(offers), pd.Series(choices, dtype="Int64").replace(-1, pd.NA)),
+        "sets": ([set(S) for S in offers], iter(choices)),
+        "padded numbers": (pd.DataFrame(dict(enumerate(S)) for S in offers), choices),
+        "names": (lists, bought),
+        "untidy names": ([[f" {name}" for name in S] for S in lists], bought.fillna("")),
+        "padded names": (
+            pd.DataFrame(dict(enumerate(S)) for S in lists),
+            bought.astype("category"),
+        ),
+        "a DataFrame": (frame, bought),
+        "a DataFrame and numbers": (frame, choices),
+        "numbered columns, reversed": (pd.DataFrame(marks).iloc[:, ::-1], choices),
+        "choices in another order": (frame.convert_dtypes(), bought.sort_values()),
+        "a CSV file": (saved.drop(columns="bought"), saved.bought),
+    }
+
+
+@pytest.mark.parametrize("form", forms())
+def test_every_form_gives_the_fit_of_the_clean_one(form):
+    clean, fit = mnl.fit_utilities(*sales(200, 0)), mnl.fit_utilities(*forms()[form])
+    order = mnl.markets.shop().items(fit.items)
+    assert sorted(order) == list(range(6))
+    np.testing.assert_allclose([fit.u, fit.stderr], [clean.u[order], clean.stderr[order]])
+
+
+def test_a_table_of_two_items():
+    table, choices = [[1, 0], [1, 0], [1, 0], [0, 1], [0, 1]], [0, 0, -1, 1, -1]
+    for unclear in (table, np.array(table)):
+        with pytest.raises(ValueError, match="ambiguous"):
+            mnl.fit_utilities(unclear, choices)
+    for clear in (np.array(table, bool), pd.DataFrame(table, columns=["tea", "coffee"])):
+        assert mnl.fit_utilities(clear, choices).u == pytest.approx([2, 1])
+    assert mnl.fit_utilities([*table, [0, 0]], [*choices, -1]).u == pytest.approx([2, 1])
+    assert mnl.fit_utilities(table, [1, 1, 0, 0, -1]).u == pytest.approx([2, 2])  # Lists.
+
+
+def test_a_fit_by_name_goes_into_a_market():
+    fit = mnl.fit_utilities([["tea", "coffee"]] * 4, ["tea", "tea", "coffee", None])
+    market = mnl.Market(pd.Series({"tea": 3, "coffee": 5}), fit.to_frame().u, 1)
+    assert (market.names, market.u.round(9).tolist()) == (("tea", "coffee"), [2, 1])
+    assert repr(fit) == "Fit('coffee': 1 ± 1.4, 'tea': 2 ± 2.4)"  # u·√(1/sales + 1/refusals).
+
+
+def test_large_item_numbers_cost_nothing_until_u_is_asked_for():
+    offers, choices = sales(30, 0)
+    clean = mnl.fit_utilities(offers, choices)
+    tracemalloc.start()
+    fit = mnl.fit_utilities(
+        [np.add(S, 10**7) for S in offers], [i + 10**7 * (i >= 0) for i in choices]
+    )
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**6
+    np.testing.assert_allclose(fit.u[10**7 :], clean.u)
 
 
 def test_very_uneven_sales():
@@ -65,21 +134,29 @@ def test_losing_to_a_bounded_item_is_enough():
 
 def test_the_likelihood_on_a_grid():
     offers, choices = [[0, 1], [0], [0]], [0, -1, 0]
-    surface = log_likelihood([[[1, 2], [0, 1], [1, 0]]], offers, choices)
+    surface = tally(offers, choices).log_likelihood([[[1, 2], [0, 1], [1, 0]]])
     np.testing.assert_allclose(surface, [[np.log(1 / 16), -np.inf, np.log(1 / 8)]])
     with pytest.raises(ValueError, match="non-negative"):
-        log_likelihood([-1, 1], offers, choices)
+        tally(offers, choices).log_likelihood([-1, 1])
 
 
 @pytest.mark.parametrize(
     ("offers", "choices", "n", "message"),
     [
         ([[0], [1]], [1, 1], None, "not on offer"),
-        ([[0], [1]], [0], None, "each of the 2 customers"),
-        ([[0], [1]], [0, 0.5], None, "choices must"),
-        ([0, 1], [0, 1], None, "one list of items"),
-        ([[0, 0]], [0], None, "repeat"),
-        ([[3]], [3], 2, "at most 1"),
+        ([[0], [1]], [0], None, "2 customers, but 1 choices"),
+        ([[0], [1]], [0, 0.5], None, "customer 1: .*whole number"),
+        ([0, 1], [0, 1], None, "offer must be a list of items"),
+        (["tea, coffee"], ["tea"], None, "offer must be a list of items, got 'tea, coffee'"),
+        ([[2, 2]], [2], None, "repeats"),
+        ([[3]], [3], 2, "n is 2, but the offers are of 4 items"),
+        ([["tea"]], ["Tea"], None, "'Tea' was not on offer"),
+        ([["tea", 2]], [2], None, "mixes item numbers"),
+        ([[4006381333931]], [-1], None, "not a name must be at most"),
+        ([range(5001)], [-1], None, "different items must be at most 5,000"),
+        (pd.DataFrame({"a": [1, None], "b": [None, 1]}), ["a", "b"], None, "empty cells"),
+        (pd.DataFrame([[1, 1]], columns=["a", "a"]), ["a"], None, "a different item"),
+        (pd.Series([[0], [1]]), pd.Series([0, 1], [1, 2]), None, "matched by label"),
         (np.ones((1, 3), bool), [0], 2, "a column an item"),
     ],
 )

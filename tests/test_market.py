@@ -108,3 +108,63 @@ def test_the_cars():
     assert market.n == len(data.region) == 131
     assert 1 - data.share.sum() == pytest.approx(0.9078, abs=5e-5)
     assert market.u.max() == 1
+
+
+MENU = pd.DataFrame({"r": [3, 2, 1], "u": [0.5, 0.1, 0.9]}, ["tea", "抹茶", "bun"])
+
+
+def test_series_are_matched_by_label():
+    for table in (MENU, MENU.reset_index(drop=True)):
+        market = mnl.Market(table.r, table.u.sort_values(), 2)
+        assert market.u.tolist() == [0.5, 0.1, 0.9]
+        assert mnl.best_assortment(table.r, table.u.sort_values(), 1) == ((0,), 1)
+    mixed = mnl.MixedMarket([3, 2, 1], [MENU.u, MENU.u.sort_values()], [1, 1], 2)
+    assert mixed.segments.tolist() == [[0.5, 0.1, 0.9]] * 2
+
+
+def test_each_name_stays_with_its_item():
+    plain = MENU.reset_index(names="name")
+    for market in (
+        mnl.Market(MENU.r, MENU.u, 2),
+        mnl.Market([3, 2, 1], MENU.u, 2),
+        mnl.Market(MENU.r.sort_values(), MENU.u, 2),
+        mnl.Market(MENU.r.sort_values(), MENU.u.sort_values(), 2, names=MENU.index),
+        mnl.Market(plain.r.sort_values(), plain.u, 2, names=plain.name),
+    ):
+        rows = set(zip(market.names, market.r, market.u, strict=True))
+        assert rows == set(MENU.itertuples(name=None))
+
+
+@pytest.mark.parametrize(
+    ("r", "u", "message"),
+    [
+        (MENU.r, MENU.u.rename({"bun": "Bun"}), "only u has 'Bun'"),
+        (MENU.r, MENU.u[:2], "only r has 'bun'"),
+        (MENU.r, MENU.u.reset_index(drop=True), "by position, use .to_numpy"),
+        (pd.Series([1, 2, 3], [*"aab"]), pd.Series([1, 2, 3], [*"aba"]), "occurs twice"),
+    ],
+)
+def test_other_labels_are_refused(r, u, message):
+    for function in (mnl.Market, mnl.best_assortment):
+        with pytest.raises(ValueError, match=message):
+            function(r, u, 1)
+
+
+def test_names_work_wherever_numbers_do():
+    shop, names, numbers = mnl.markets.shop(), ["Bun", 1, "Eclair"], [5, 1, 2]
+    for function in (
+        shop.revenue,
+        shop.probabilities,
+        lambda S: shop.sample(S, 50, 0),
+        lambda S: mnl.sample_epochs(shop, S, 50, 0),
+    ):
+        np.testing.assert_array_equal(function(names), function(numbers))
+    with pytest.raises(ValueError, match="2 items are called 'a'"):
+        mnl.Market([1, 1], [1, 1], 1, ["a", "a"]).revenue(["a"])
+
+
+def test_without_a_seed_every_draw_is_fresh():
+    """Two hundred equal draws have a chance below 10⁻⁵⁰."""
+    shop = mnl.markets.shop()
+    assert len({shop.sample([3, 4], 1)[0] for _ in range(200)}) > 1
+    assert len({mnl.sample_epochs(shop, [4], 1)[0, 0] for _ in range(200)}) > 1

@@ -1,12 +1,17 @@
 """What happened in several runs."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .._validate import Floats, Ints
 from ..market import MixedMarket
 from ..policies import Policy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,3 +53,27 @@ class Result:
     def progress(self) -> float:
         """The part of the horizon that every run has covered."""
         return float(self.t[-1] / self.T) if len(self.t) else 0.0
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each run at each checkpoint: policy, run, t, regret, switches."""
+        import pandas as pd
+
+        run, t = np.meshgrid(range(len(self.regret)), self.t, indexing="ij")
+        columns = {"run": run, "t": t, "regret": self.regret, "switches": self.switches}
+        flat = {name: values.ravel() for name, values in columns.items()}
+        return pd.DataFrame({"policy": self.policy.name} | flat)
+
+    def plot(self, ax: "Axes | None" = None, **look: Any) -> "Axes":
+        """Draw the mean regret, two standard errors either side. `look` goes to `Axes.plot`."""
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.gca()
+        (line,) = ax.plot(self.t, self.mean, **{"label": self.policy.label} | look)
+        if len(self.regret) > 1:
+            low, high = self.mean - 2 * self.stderr, self.mean + 2 * self.stderr
+            ax.fill_between(self.t, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+        ax.set(xlabel=ax.get_xlabel() or "customers", ylabel=ax.get_ylabel() or "regret")
+        for text in ax.legend().get_texts():
+            text.set_parse_math(False)  # A policy's name stays text.
+        return ax

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,9 @@ from ..market import MixedMarket
 from ..policies import NaiveUCB, Policy
 from .run import EpochRun
 from .simulation import PolicyLike, finish, plan
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 MAX_CELLS = 30_000_000
 
@@ -63,6 +67,21 @@ class Trace:
     def regret(self) -> Floats:
         """The regret so far, at the end of each epoch."""
         return np.cumsum(self.lengths * np.maximum(self.market.best.revenue - self.revenues, 0))
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each item in each epoch. `length`, `revenue` and `regret` are the epoch's."""
+        import pandas as pd
+
+        epoch, item = np.indices(self.N.shape).reshape(2, -1)
+        own = {"N": self.N.astype(int), "purchases": self.purchases.astype(int)}
+        own |= {"u_hat": self.u_hat, "u_bar": self.index}
+        own |= {"offered": self.offered, "sold": self.counts}
+        shared = {"length": self.lengths, "revenue": self.revenues, "regret": self.regret}
+        return pd.DataFrame(
+            {"epoch": epoch, "item": item, "name": pd.Categorical(self.market.names)[item]}
+            | {name: values.ravel() for name, values in own.items()}
+            | {name: values[epoch] for name, values in shared.items()}
+        )
 
 
 def record(
