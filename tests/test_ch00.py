@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import mnl_lib as mnl
-from mnl_lib.chapters.ch00.plot_by_hand import takings
+from mnl_lib.chapters.ch00.plot_by_hand import sales
 from mnl_lib.chapters.ch00.plot_watch import first_offer
 
 SHOP = mnl.markets.shop()
@@ -19,9 +19,9 @@ def test_the_bakery():
     assert round(SHOP.probabilities([3, 4, 5])[0], 2) == 0.17
     assert mnl.count_assortments(6, 3) == 41
     assert round(mnl.count_assortments(100, 10), -13) == 2 * 10**13
-    lucky = takings(((0, 1, 2),) * 12, seed=0)[1] @ SHOP.r
+    lucky = sales(((0, 1, 2),) * 12, seed=0)[1] @ SHOP.r
     assert (round(lucky.sum()), round(600 * SHOP.revenue([0, 1, 2]))) == (260, 233)
-    days = takings(((0, 1, 2),) * 200, seed=0)[1] @ SHOP.r
+    days = sales(((0, 1, 2),) * 200, seed=0)[1] @ SHOP.r
     assert np.mean(days <= 16) > 0.05 and np.mean(days >= 23) > 0.05
 
 

@@ -41,7 +41,7 @@ class Diary(Control):
         return row
 
 
-def takings(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray]:
+def sales(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray]:
     """For each day and item: how many customers saw it, and how many bought it."""
     rng = np.random.default_rng(seed)
     saw, bought = np.zeros((2, len(days), SHOP.n))
@@ -52,7 +52,7 @@ def takings(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray
 
 
 def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed: int) -> str:
-    saw, bought = takings(days, seed)
+    saw, bought = sales(days, seed)
     seen, sold, earned = saw.sum(axis=0), bought.sum(axis=0), bought @ SHOP.r
     rate = sold / np.maximum(seen, 1)
     style.bars(left, range(SHOP.n), rate, color=style.BLUE, width=0.6)
@@ -65,13 +65,13 @@ def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed:
     left.set(title="How each cake sold when shown", xlabel="cake, and its price")
 
     day = np.arange(1, len(days) + 1)
-    style.bars(right, day, earned, color=style.BLUE, width=0.6, label="what you took")
+    style.bars(right, day, earned, color=style.BLUE, width=0.6, label="what you earned")
     for d, S in zip(day, days, strict=True):
         letters = "\n".join(SHOP.names[i][:2] for i in S)
         right.text(d, 0.6, letters, ha="center", color="white", fontsize=9)
     right.set(xlim=(0.4, DAYS + 0.6), ylim=(0, 42), xticks=range(1, DAYS + 1))
-    right.set(title="Each day's takings", xlabel=f"day ({CUSTOMERS} customers)", ylabel="revenue")
-    caption = f"{len(days)} of {DAYS} days played. You have taken {earned.sum():.1f}."
+    right.set(title="Each day's revenue", xlabel=f"day ({CUSTOMERS} customers)", ylabel="revenue")
+    caption = f"{len(days)} of {DAYS} days played. You have earned {earned.sum():.1f}."
     if not (reveal or len(days) >= DAYS):
         return f"{caption} Choose up to {SHOP.K} cakes and open the shop."
 
@@ -90,10 +90,10 @@ def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed:
 by_hand = Explorer(
     _draw,
     {"days": Diary("Window:", ((0, 1, 2),)), "reveal": Toggle("Reveal", False), "seed": Seed()},
-    alt="Bars of how often each cake sold when shown, beside bars of each day's takings.",
+    alt="Bars of how often each cake sold when shown, beside bars of each day's revenue.",
     presets={
         "Empty diary": {"days": ()},
-        "Dearest three every day": {"days": ((0, 1, 2),) * DAYS},
+        "Most expensive every day": {"days": ((0, 1, 2),) * DAYS},
         "Best sellers every day": {"days": ((3, 4, 5),) * DAYS},
     },
     panels=(1, 1.1),

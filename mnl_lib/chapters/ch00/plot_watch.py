@@ -26,11 +26,11 @@ def _watch(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterat
         _regret_panel(left, result, K)
         offer, size = list(result.offer[0]), {"markersize": 7 if n <= 30 else 4 if n <= 70 else 2.5}
         style.bars(right, offer, 1.04, width=1, color=style.OFFERED, alpha=0.2, label="on show")
-        right.plot(result.index[0], **style.UPPER_MARK | size, label="hoped-for ū")
+        right.plot(result.index[0], **style.UPPER_MARK | size, label="index ū")
         right.plot(market.u, **style.TRUE_MARK | size, label="true u")
         style.item_axis(right, market.names)
         right.set(ylim=(0, 1.25), yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="utility")
-        right.set(xlabel="item, dearest first", title="What the seller believes by the end")
+        right.set(xlabel="item, most expensive first", title="What the seller believes by the end")
         right.legend(ncols=3, columnspacing=0.8, handletextpad=0.3, handlelength=1.2, borderpad=0)
         yield Frame(_caption(result), result.progress)
 
@@ -76,8 +76,8 @@ watch = Explorer(
         "T": Slider.log("customers T", 100, 10**9, 200_000),
         "seed": Seed(),
     },
-    alt="A regret curve that bends away from a straight line, beside each item's optimistic"
-    " utility, which has come down towards its true one.",
+    alt="A regret curve that bends away from a straight line, beside each item's index,"
+    " which has come down towards its true utility.",
     presets={
         "Too short to learn": {"T": 2000},
         "Ten million customers": {"T": 10**7},

@@ -69,7 +69,7 @@ newcomer = Explorer(
     " newcomer's utility, which rise if its price is above the old level and fall if below.",
     presets={
         "A bun that everyone loves": {"u": 2.0},
-        "Dear and unloved": {"r": 1.0, "u": 0.1},
+        "Expensive and unloved": {"r": 1.0, "u": 0.1},
         "On the level": {"S": (1, 3), "r": 0.39},
     },
     panels=(1.35, 1),

@@ -81,7 +81,7 @@ likelihood = Explorer(
     presets={
         "Ten times the data": {"T": 1000},
         "One window": {"windows": TOGETHER},
-        "Till receipts only": {"windows": TOGETHER, "receipts": True},
+        "Receipts only": {"windows": TOGETHER, "receipts": True},
     },
     margins=(0.9, 0.3, 0.65, 0.35, 1.1),
 )
