@@ -105,7 +105,7 @@ class Explorer:
             "image/png": base64.b64encode(view.canvas.png()).decode(),
             "text/plain": view.caption,
         }
-        display(bundle, metadata={"image/png": {"alt": self.alt}}, raw=True)
+        display(bundle, metadata={"image/png": {"alt": self.alt}, "mnl_explorer": True}, raw=True)
 
 
 class View:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from matplotlib import cycler
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection, PolyCollection
 from numpy.typing import ArrayLike
 
 from .._validate import Floats
@@ -29,6 +29,10 @@ GUIDE: Look = {"color": GREY, "linestyle": ":", "linewidth": 1.5}  # Reference l
 TRUE_MARK: Look = {"color": BLACK, "linestyle": "", "marker": "D", "markersize": 6, "zorder": 4}
 ESTIMATE_MARK: Look = {"color": BLUE, "linestyle": "", "marker": "o", "markersize": 7, "zorder": 3}
 UPPER_MARK: Look = {"color": ORANGE, "linestyle": "", "marker": "v", "markersize": 8, "zorder": 3}
+OFF_AXES: Look = {  # A hollow arrowhead on the edge: "it is further this way".
+    "linestyle": "", "markersize": 9, "markerfacecolor": "white", "markeredgewidth": 1.8,
+    "clip_on": False, "zorder": 6, "scalex": False, "scaley": False,
+}  # fmt: skip
 OFFERED = GREEN
 TINT = "#b8e6d5"  # An offered item, pale enough to write on.
 BACKING: Look = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}  # For text.
@@ -77,10 +81,30 @@ def power(exponent: int) -> str:
 def short(x: float, plain_below: float = 1e5) -> str:
     """A number for a tick or a slider: 0.25, 5,000, 10⁶, 2·10⁷."""
     if x == 0 or 1e-3 <= abs(x) < plain_below or not math.isfinite(x):
-        return f"{x:,.6g}".replace("-", "−")
+        return f"{x + 0.0:,.6g}".replace("-", "−").replace("inf", "∞")  # Adding 0 turns −0 to 0.
     digits, exponent = f"{x:.2e}".split("e")
     factor = f"{float(digits):g}·".replace("-", "−")
     return f"{'' if factor == '1·' else factor}{power(int(exponent))}"
+
+
+def number(x: float, digits: int = 3) -> str:
+    """A number for a caption, to `digits` figures: 0.353, −12.5, 4,087,980, 1.2·10⁻⁵."""
+    if 10**digits <= abs(x) < 1e9:
+        return f"{x:,.0f}".replace("-", "−")
+    return short(float(f"{x:.{digits}g}"), 1e6)
+
+
+def count(n: float, noun: str) -> str:
+    """Such as "1 epoch" or "1,500 epochs"."""
+    return f"{number(n)} {noun}{'' if n == 1 else 's'}"
+
+
+def change(old: float, new: float, digits: int = 3) -> str:
+    """Such as "rises from 0.3531 to 0.3534", with the figures that it takes, or "stays at 0.35"."""
+    for shown in range(digits, 7):
+        if (before := number(old, shown)) != (after := number(new, shown)):
+            return f"{'rises' if new > old else 'falls'} from {before} to {after}"
+    return f"stays at {number(old, digits)}"
 
 
 def sizes(n: int, K: int) -> str:
@@ -124,6 +148,44 @@ def bars(
     return collection
 
 
+def mark_off_axes(ax: Axes) -> None:
+    """Point from the edge at each marker, and each labelled curve, that the limits leave out.
+
+    Call it last, once the limits are set.
+    """
+    found = [
+        (dots.get_offsets(), [*dots.get_facecolors(), *dots.get_edgecolors()], False)
+        for dots in ax.collections
+        if isinstance(dots, PathCollection)
+    ]
+    for line in ax.lines:
+        curve, points = line.get_linestyle() != "None", line.get_xydata()
+        if line.get_transform() is not ax.transData:  # axhline or axvline
+            points = (line.get_transform() - ax.transData).transform(points).mean(0, keepdims=True)
+        if not curve or not line.get_label().startswith("_"):
+            found.append((points, [line.get_color()], curve))
+    low, high = np.sort([ax.get_xlim(), ax.get_ylim()]).T
+    flipped = np.where([ax.xaxis_inverted(), ax.yaxis_inverted()], -1, 1)
+    for points, colours, curve in found:
+        points = np.asarray(points, float)
+        pinned = points.clip(low, high)
+        away = np.sign(points - pinned) * flipped * ~np.isclose(points, pinned, 1e-9, 0)
+        known = ~np.isnan(points).any(axis=1)
+        lost = np.flatnonzero(known & away.any(axis=1))
+        if curve:  # One sign, and only if none of it shows.
+            crosses = (np.ptp(away[lost], axis=0) == 2).all() if len(lost) else True
+            lost = lost[:0] if crosses or len(lost) < known.sum() else lost[[len(lost) // 2]]
+        for k in lost:
+            marker = "^" if away[k, 1] > 0 else "v" if away[k, 1] else "<>"[int(away[k, 0] > 0)]
+            colour = colours[k if len(colours) >= len(points) else 0]
+            ax.plot(*pinned[k], marker=marker, color=colour, **OFF_AXES)
+
+
+def note(ax: Axes, text: str) -> None:
+    """Say, in the middle of a panel, why it has nothing to show."""
+    ax.text(0.5, 0.5, text, transform=ax.transAxes, ha="center", va="center", color=GREY)
+
+
 def item_axis(ax: Axes, names: Sequence[str]) -> None:
     """Put items along x: by name if there are few, else by number."""
     n = len(names)
@@ -134,7 +196,8 @@ def item_axis(ax: Axes, names: Sequence[str]) -> None:
 
 def regret_curve(ax: Axes, result: Result, from_zero: bool = True, **look: Any) -> None:
     """Mean regret in the policy's look, with a band of two standard errors if there are runs."""
-    look = {"label": result.policy.label} | POLICIES[type(result.policy).__name__] | look
+    own = POLICIES.get(type(result.policy).__name__, POLICIES["IndexPolicy"])
+    look = {"label": result.policy.label} | own | look
     start = [0] if from_zero else []
     ax.plot([*start, *result.t], [*start, *result.mean], **look)
     if len(result.regret) > 1:

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from .style import number
+
 
 def escape(text: object) -> str:
     """HTML that shows `text` as it is. The spans keep MathJax from finding a formula in it."""
@@ -29,7 +31,7 @@ class Shown:
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> Shown:
     """A small table. Floats are shown to four significant figures."""
-    cells = [[f"{v:.4g}" if isinstance(v, float) else str(v) for v in r] for r in (header, *rows)]
+    cells = [[number(v, 4) if isinstance(v, float) else str(v) for v in r] for r in (header, *rows)]
     lines = [
         "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row)
         for tag, row in zip(["th"] + ["td"] * len(cells), cells, strict=False)
