@@ -39,5 +39,5 @@ def hardest_epsilon(n: Any, T: Any) -> Any:
 
 
 def naive_bound(J: Any, T: Any, c: float = 32) -> Any:
-    """N1: √(32·J·T ln T) + 4.3J, for UCB1 on J arms."""
-    return np.sqrt(c * np.log(T) * T * J) + 4.3 * J
+    """N1: √(32·J·T ln T) + 2J, for UCB1 on J arms."""
+    return np.sqrt(c * np.log(T) * T * J) + 2 * J

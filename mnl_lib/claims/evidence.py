@@ -11,8 +11,11 @@ TOLERANCE = 1e-9  # Relative allowance for rounding. Comparisons of fractions ha
 VISIBLE = 0.02  # A relative difference that shows in three significant figures.
 FALSE_ALARM = 1e-6  # The most often that one call of `sampled` rejects a true claim.
 
+RELATIONS = {"<=": "≤", ">=": "≥", "==": "="} | {symbol: symbol for symbol in "≤≥<>="}
+
 
 class Method(StrEnum):
+    DECIDED = "decided for all values"
     FRACTIONS = "exact, in fractions"
     EXACT = "exact, to rounding"
     TAILS = "exact tails on a grid"
@@ -39,11 +42,19 @@ class Evidence(NamedTuple):
     held: bool
     log: bool = False
     rounded: bool = False  # Was an allowance made for rounding?
+    counterexample: str = ""  # Exact values that refute a step of algebra.
 
     @property
     def passed(self) -> bool:
         """A comparison that never came up has shown nothing, and does not pass."""
         return self.held and self.tested > 0
+
+
+def symbol(relation: str) -> str:
+    """The relation as the tables write it: "<=" is ≤."""
+    if not isinstance(relation, str) or relation not in RELATIONS:
+        raise ValueError(f"relation must be one of {', '.join(RELATIONS)}; got {relation!r}")
+    return RELATIONS[relation]
 
 
 def _flat(*values: Any) -> list[Any]:
@@ -71,13 +82,16 @@ def compare(
 
     `counts` marks the cases that really test the claim. The others must hold too.
     """
+    relation, method = symbol(relation), Method(method)
     observed, claimed, counts = _flat(observed, claimed, counts)
     if not len(observed):
         return Evidence(what, method, math.nan, relation, math.nan, math.nan, 0, unit, True)
-    room = claimed - observed if relation in "≤<" else observed - claimed
-    room = -abs(room) if relation == "=" else room
+    with np.errstate(invalid="ignore"):
+        room = np.where(observed == claimed, 0, claimed - observed)
+    room = -abs(room) if relation == "=" else room if relation in "≤<" else -room
     rounded = method is not Method.FRACTIONS
-    allowance = TOLERANCE * (1 + abs(claimed)) if rounded else 0
+    size = np.nan_to_num(abs(claimed.astype(float)), posinf=0)  # Infinity excuses nothing.
+    allowance = TOLERANCE * (1 + size) if rounded else 0
     holds = room > allowance if relation in "<>" else room >= -allowance
     shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
     if relation == "=" and holds.all():
@@ -104,7 +118,7 @@ def compare_pairs(
 
 def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Evidence:
     """Require a yes in every case. The observed number is that of the exceptions."""
-    (holds,) = _flat(np.asarray(holds, bool))
+    (holds,) = _flat(np.asarray(holds) == 1)  # NaN is no yes.
     wrong = int((~holds).sum())
     return Evidence(
         f"{what}: exceptions", method, wrong, "=", 0, -wrong, len(holds), unit, not wrong
@@ -119,7 +133,7 @@ def sampled(what: str, mean: Any, claimed: Any, size: int, samples: int, unit: s
     """
     mean, claimed = _flat(mean, claimed)
     if not len(mean):
-        return compare(what, Method.SAMPLED, mean, "≈", claimed, unit)
+        return compare(what, Method.SAMPLED, mean, "=", claimed, unit)._replace(relation="≈")
     level = math.log(2 * len(mean) / FALSE_ALARM) / size
     allowance = np.sqrt(2 * level * claimed * (1 - claimed)) + 2 * level / 3
     room = allowance - abs(mean - claimed)

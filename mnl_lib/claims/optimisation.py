@@ -67,7 +67,7 @@ def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
     yield always("⌈log₂(1/η)⌉ tests", Method.EXACT, counted, "searches")
 
 
-@checks("S4", "The k dearest items, for k ≤ K, are enough as candidates.", by_price=True)
+@checks("S4", "The k most expensive items, for k ≤ K, are enough as candidates.", by_price=True)
 def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
     pairs, sizes = [], []
     for shop in setting.shops:
@@ -93,7 +93,7 @@ def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
     yield always("β rises to the last revenue", Method.EXACT, rises, "steps")
 
 
-@checks("S6", "With K < n, the K dearest of the items with r > β∗ are optimal.", capped=True)
+@checks("S6", "With K < n, the K most expensive items with r > β∗ are optimal.", capped=True)
 def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
     pairs = []
     for shop in setting.shops:

@@ -45,12 +45,6 @@ def _as_text(outcome: Outcome) -> str:
     return "\n".join(lines)
 
 
-def _printable(text: str) -> str:
-    """A console or pipe that lacks β should not stop the check."""
-    encoding = sys.stdout.encoding or "utf-8"
-    return text.encode(encoding, "replace").decode(encoding)
-
-
 def verify_command(ids: list[str], seed: int, as_json: bool) -> int:
     """Print each result as it comes, or all as JSON at the end. Returns the exit status."""
     claims, setting, outcomes = select(ids), Setting(seed), []
@@ -60,7 +54,7 @@ def verify_command(ids: list[str], seed: int, as_json: bool) -> int:
     for claim in tqdm(claims, unit=" claims", leave=False, disable=None):
         outcomes.append(run(claim, setting))
         if not as_json:
-            tqdm.write(_printable(_as_text(outcomes[-1])))
+            tqdm.write(_as_text(outcomes[-1]))
             sys.stdout.flush()
     report = Report(tuple(outcomes))
     if as_json:
