@@ -16,6 +16,7 @@ from .engine import (
     IndexPolicy,
     PolicyError,
     Result,
+    SellerPolicy,
     SlowPolicyWarning,
     Trace,
     record,
@@ -36,5 +37,5 @@ __all__ = [
     "best_candidate", "bisection", "bisection_steps", "bounds", "brute_force", "can_earn",
     "candidate_steps", "count_assortments", "divergence", "engine", "estimate", "fit_utilities",
     "indices", "log_term", "markets", "newton_steps", "radius", "record", "sample_epochs",
-    "simulate", "stream", "sweep",
+    "SellerPolicy", "simulate", "stream", "sweep",
 ]  # fmt: skip

@@ -1,12 +1,14 @@
 """The fast simulator. It runs the algorithm of `Seller`, compiled."""
 
 from .loop import serve
-from .own_index import IndexPolicy, PolicyError, SlowPolicyWarning
+from .own_class import SellerPolicy
+from .own_code import PolicyError
+from .own_index import IndexPolicy, SlowPolicyWarning
 from .result import Result
-from .simulation import simulate, stream, sweep
+from .simulation import as_policy, simulate, stream, sweep
 from .trace import Trace, record
 
 __all__ = [
-    "IndexPolicy", "PolicyError", "Result", "SlowPolicyWarning", "Trace", "record", "serve",
-    "simulate", "stream", "sweep",
+    "IndexPolicy", "PolicyError", "Result", "SellerPolicy", "SlowPolicyWarning", "Trace",
+    "as_policy", "record", "serve", "simulate", "stream", "sweep",
 ]  # fmt: skip

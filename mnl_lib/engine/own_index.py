@@ -17,18 +17,11 @@ import numpy as np
 
 from .._validate import Floats
 from ..policies import Policy
+from .own_code import PolicyError
 from .refresh import MAX_INDEX, REFRESH, refresher
 from .shelf import EPOCHS, SOLD
 
 _PROBES = [(0, 0), (1, 0), (1, 3), (40, 9), (5000, 1200), (10**6, 10**5)]
-
-
-class PolicyError(ValueError):
-    """A reader's index function failed, or returned something that is not an index."""
-
-    def _render_traceback_(self) -> list[str]:
-        """Jupyter shows this in place of the library's own calls, which would bury the cause."""
-        return [f"PolicyError: {self}"]
 
 
 class SlowPolicyWarning(UserWarning):

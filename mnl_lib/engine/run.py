@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -11,15 +11,20 @@ from .._validate import Floats, Ints
 from ..assortment import best_assortment
 from ..epochs import estimate, log_term
 from ..market import MixedMarket
-from ..policies import NaiveUCB, Policy
+from ..policies import Policy
 from . import loop, naive
 from .customers import lay_out
-from .own_index import IndexPolicy, PolicyError
+from .own_code import PolicyError, Prints
+from .own_index import IndexPolicy
 from .refresh import MAX_INDEX, built_in
 from .shelf import EPOCHS, INDEX, REVENUE, SOLD
 from .tournament import new_tournament
 
 SLICE = 0.02  # Seconds in one compiled call, during which Ctrl-C goes unseen.
+
+
+def random_stream(seed: int, *key: int) -> np.random.Generator:
+    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,9 +35,11 @@ class Job:
     policy: Policy
     T: int
     checkpoints: Ints
+    kind: type["Run"]
+    prints: Prints = field(default_factory=Prints)
 
     def start(self, seed: int, j: int) -> "Run":
-        return (NaiveRun if isinstance(self.policy, NaiveUCB) else EpochRun)(self, seed, j)
+        return self.kind(self, seed, j)
 
 
 class Outcome(NamedTuple):
@@ -47,19 +54,21 @@ class Outcome(NamedTuple):
 class Run:
     """What all runs share: the random stream, the clock and the pacing."""
 
+    in_python = False
+
     def __init__(self, job: Job, seed: int, j: int) -> None:
         market = job.market
         self.job = job
-        self.rng = np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=[j])))
+        self.rng = random_stream(seed, j)
         self.world = (market.r, market.segments, market.shares, market.K, market.best.revenue)
         self.clock = np.zeros(1, loop.CLOCK)
         self.clock["gap"] = market.best.revenue  # The shelf starts empty.
         self.edges = np.ones(market.K + 1)
         self.curves = np.zeros((2, len(job.checkpoints)))
+        self.log = np.empty((3, 0, 0))  # `record` makes room here for every epoch.
         # The fewest customers in a call: a few milliseconds' worth at the worst.
-        self.stride = self.least_stride = 1 + 50_000 // (
-            market.n if job.policy.random else market.K
-        )
+        work = market.n if job.policy.random else market.K
+        self.stride = self.least_stride = 1 if self.in_python else 1 + 50_000 // work
 
     @property
     def t(self) -> int:
@@ -101,7 +110,6 @@ class EpochRun(Run):
         self.table[REVENUE] = market.r / (market.r.max() or 1.0)
         self.items = np.arange(market.n, dtype=np.int64)
         self.tree = new_tournament(market.n)
-        self.log = np.empty((3, 0, 0))
         self.own = policy if isinstance(policy, IndexPolicy) else None
         self.refresh = (
             self.own.refresher() if self.own else built_in(type(policy).index, policy.lazy)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,9 +19,10 @@ from .. import _validate
 from ..market import MixedMarket
 from ..policies import NaiveUCB, Policy
 from . import naive
+from .own_class import SellerPolicy, SellerRun, is_seller
 from .own_index import IndexPolicy
 from .result import Result
-from .run import SLICE, Job, Outcome, Run
+from .run import SLICE, EpochRun, Job, NaiveRun, Outcome, Run
 
 MAX_ITEMS = 100_000
 MAX_SHELF = 5_000  # Filling the shelf takes O(K²) steps, during which Ctrl-C goes unseen.
@@ -29,8 +31,27 @@ MAX_RUNS = 100_000
 MAX_KEPT = 50_000_000  # Runs × (items + checkpoints), over all the experiments.
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-PolicyLike = Policy | Callable[..., float]
+PolicyLike = Policy | Callable[..., Any]
 Experiment = tuple[MixedMarket, PolicyLike, int]
+
+
+def as_policy(policy: PolicyLike) -> Policy:
+    """A `Policy` from whatever `simulate` takes: one as it is, an index function, or a class."""
+    if isinstance(policy, Policy):
+        return policy
+    if is_seller(policy):
+        return SellerPolicy(policy)
+    if isinstance(policy, type):
+        raise ValueError(f"policy must be like UCB(): write {policy.__name__}() with its brackets")
+    if hasattr(policy, "offer"):
+        name = type(policy).__name__
+        raise ValueError(
+            f"policy must be the class {name} itself, not one {name}(...), as each run needs a"
+            f" fresh seller. To give it settings, pass functools.partial({name}, setting=...)"
+        )
+    if not callable(policy):
+        raise ValueError(f"policy must be like UCB(), a function or a class; got {policy!r}")
+    return IndexPolicy(policy)
 
 
 def plan(
@@ -43,9 +64,7 @@ def plan(
     """Check one experiment, before any compiled code sees it."""
     if not isinstance(market, MixedMarket):
         raise ValueError(f"market must be a Market, got {market!r}")
-    if isinstance(policy, type) or not (isinstance(policy, Policy) or callable(policy)):
-        raise ValueError(f"policy must be like UCB(), or an index function; got {policy!r}")
-    policy = policy if isinstance(policy, Policy) else IndexPolicy(policy)
+    policy = as_policy(policy)
     T = _validate.whole("T", T, 1, MAX_T)
     _validate.whole("n, for a simulation,", market.n, 1, MAX_ITEMS)
     _validate.whole("K, for a simulation,", market.K, 1, MAX_SHELF)
@@ -56,7 +75,9 @@ def plan(
             " index stops at 1, so it could never value that item fully. Pass allow_large_u=True"
             " to break the assumption on purpose."
         )
+    kind: type[Run] = SellerRun if isinstance(policy, SellerPolicy) else EpochRun
     if isinstance(policy, NaiveUCB):
+        kind = NaiveRun
         naive.arms(market.n, market.K)
     if checkpoints is None:  # Smooth on both a linear and a logarithmic axis.
         times = np.append(np.linspace(1, T, 120), np.geomspace(1, T, 80)).round()
@@ -64,7 +85,7 @@ def plan(
         times = np.array(
             [_validate.whole("each checkpoint", t, 1, T) for t in np.ravel(checkpoints)]
         )
-    return Job(market, policy, T, np.unique(np.append(times, T)).astype(np.int64))
+    return Job(market, policy, T, np.unique(np.append(times, T)).astype(np.int64), kind)
 
 
 def _plan_all(
@@ -122,7 +143,8 @@ def progress_bar(customers: int, shown: bool) -> tqdm:
 def _warm(jobs: list[Job]) -> None:
     """Compile, or load from disk, before threads race to do so and before any clock starts."""
     for job in {type(job.policy): job for job in jobs}.values():
-        job.start(0, 0).serve(1)
+        if not job.kind.in_python:
+            job.start(0, 0).serve(1)
 
 
 def sweep(
@@ -152,23 +174,26 @@ def sweep(
         return not abandoned.is_set()
 
     with ExitStack() as stack:
+        here = [task for task in tasks if task[0].kind.in_python and executor is None]
         if executor is None:
             _warm(jobs)
             executor = stack.enter_context(ThreadPoolExecutor(CORES))
         local = isinstance(executor, ThreadPoolExecutor)
         bar = stack.enter_context(progress_bar(runs * sum(job.T for job in jobs), progress))
         stack.callback(abandoned.set)
-        futures = []
-        for task in tasks:
-            futures.append(executor.submit(_task, *task, report if local else None))
-            stack.callback(futures[-1].cancel)
-        pending = {future: job.T for future, (job, _, _) in zip(futures, tasks, strict=True)}
+        futures = {}
+        for task in sorted(set(tasks) - set(here), key=lambda task: task[2]):
+            futures[task] = executor.submit(_task, *task, report if local else None)
+            stack.callback(futures[task].cancel)
+        # Threads do not speed up plain Python, and only this one can be interrupted inside it.
+        done = {task: _task(*task, report) for task in here}
+        pending = {future: job.T for (job, _, _), future in futures.items()}
         while pending:
             for future in wait(pending, 0.25, FIRST_EXCEPTION).done:
                 future.result()
                 customers = pending.pop(future)
                 report(0 if local else customers)
-        outcomes = [future.result() for future in futures]
+        outcomes = [done.get(task) or futures[task].result() for task in tasks]
     return [_gather(job, outcomes[i * runs : (i + 1) * runs]) for i, job in enumerate(jobs)]
 
 
@@ -210,11 +235,14 @@ def stream(
     jobs, runs = _plan_all(experiments, runs, None, allow_large_u)
     seed = _validate.whole("seed", seed, 0)
     groups = [[job.start(seed, j) for j in range(runs)] for job in jobs]
-    queue = deque(run for group in groups for run in group)
-    for run in queue:
+    compiled: deque[Run] = deque()
+    plain: deque[Run] = deque()
+    for run in (run for group in groups for run in group):
         run.serve(1)
+        (plain if run.in_python else compiled).append(run)
 
-    def work(deadline: float, share: float) -> None:
+    def work(queue: deque[Run], deadline: float, seconds: float) -> None:
+        share = min(SLICE, max(0.001, seconds / max(len(queue), 1) / 2))
         while time.perf_counter() < deadline:
             try:
                 run = queue.popleft()
@@ -226,11 +254,13 @@ def stream(
 
     seconds = 0.015  # The first picture comes at once; later ones leave more time for the work.
     while True:
-        share = min(SLICE, max(0.001, seconds * CORES / max(len(queue), 1) / 2))
         deadline = time.perf_counter() + seconds
         with ThreadPoolExecutor(CORES) as pool:
-            list(pool.map(work, [deadline] * CORES, [share] * CORES))
+            threads = [pool.submit(work, compiled, deadline, seconds * CORES) for _ in range(CORES)]
+            for thread in threads:
+                thread.result()
+        work(plain, time.perf_counter() + seconds, seconds)
         yield [_gather(group[0].job, [run.outcome() for run in group]) for group in groups]
-        if not queue:
+        if not (compiled or plain):
             return
         seconds = 0.15

@@ -13,7 +13,6 @@ from ..assortment import revenue
 from ..epochs import estimate, log_term
 from ..market import MixedMarket
 from ..policies import NaiveUCB, Policy
-from .run import EpochRun
 from .simulation import PolicyLike, finish, plan
 
 if TYPE_CHECKING:
@@ -92,7 +91,7 @@ def record(
     if isinstance(policy, NaiveUCB):
         raise ValueError("policy must work in epochs to be recorded, and NaiveUCB does not")
     _validate.whole("n·T, for a recorded run,", market.n * job.T, 1, MAX_CELLS)
-    run = EpochRun(job, _validate.whole("seed", seed, 0), 0)
+    run = job.start(_validate.whole("seed", seed, 0), 0)
     run.log = np.empty((3, job.T + 1, market.n))
     end = finish(run)
     M = run.clock["epochs"][0]

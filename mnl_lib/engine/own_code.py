@@ -1,0 +1,88 @@
+"""What a reader's function and her class share: their errors, their prints and their travel."""
+
+import io
+import site
+import sys
+import sysconfig
+import threading
+import traceback
+from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from pathlib import Path
+from typing import Any, TextIO
+
+import cloudpickle
+
+from ..policies import Policy
+
+MAX_PRINTED = 2000  # Characters, from all the runs of one experiment.
+_INSTALLED = [Path(__file__).parents[1], sysconfig.get_path("stdlib"), *site.getsitepackages()]
+_INSTALLED += [site.getusersitepackages(), sysconfig.get_path("purelib")]
+
+
+class PolicyError(ValueError):
+    """A reader's policy failed, or gave something that is not an index or an offer."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Jupyter shows this in place of the library's own calls, which would bury the cause."""
+        return [f"PolicyError: {self}"]
+
+
+def is_hers(file: str) -> bool:
+    """Is this source a notebook cell or a reader's own file, and no part of a library?"""
+    return not (file.startswith("<frozen") or any(map(Path(file).is_relative_to, _INSTALLED)))
+
+
+def raised(call: str, error: Exception, hint: str = "") -> PolicyError:
+    """Report an exception with the call that caused it and the reader's last few lines."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_hers(f.filename)]
+    lines = "".join(f"\n  in {f.name}, line {f.lineno}: {f.line}".rstrip(": ") for f in frames[-3:])
+    what = f"{type(error).__name__}: {error}".rstrip(".: ")
+    return PolicyError(f"{call} raised {what}.{hint}{lines}")
+
+
+class OwnPolicy(Policy):
+    """A policy made of a reader's code. It is pickled by value, as no worker can import a cell."""
+
+    assumes_small_u = False
+    _name: str
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name})"
+
+    def __getstate__(self) -> bytes:
+        try:
+            return cloudpickle.dumps(vars(self))
+        except Exception as error:
+            raise PolicyError(f"{self.name} cannot be sent to another process: {error}") from error
+
+    def __setstate__(self, state: bytes) -> None:
+        vars(self).update(cloudpickle.loads(state))
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+
+class Prints(io.TextIOBase):
+    """Lets through the first of a policy's prints. Millions of them would freeze a notebook."""
+
+    def __init__(self, room: int = MAX_PRINTED) -> None:
+        self.room = room
+        self.out: TextIO
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Prints, (self.room,)
+
+    def limited(self) -> AbstractContextManager[Any]:
+        if threading.current_thread() is not threading.main_thread():
+            return nullcontext()  # All threads share sys.stdout, so only one may replace it.
+        self.out = sys.stdout
+        return redirect_stdout(self)  # type: ignore[type-var]
+
+    def write(self, text: str) -> int:
+        if self.room > 0:
+            self.out.write(text[: self.room])
+            self.room -= len(text)
+            if self.room <= 0:
+                self.out.write("…\n(The policy's further prints are not shown.)\n")
+        return len(text)
