@@ -56,7 +56,9 @@ def _draw(left: Axes, right: Axes, S: Window, T: int, seed: int) -> str:
     t = np.unique(np.geomspace(1, T, 300).round().astype(int))
     mean = np.cumsum(PRICES[choices])[t - 1] / t
     right.plot(t, mean, **style.ESTIMATE, marker="o", markevery=[-1], label="average so far")
-    right.set(xscale="log", xlim=(0.9, 1.2 * MOST), ylim=(-0.02, 1.02), title="The average settles down")
+    right.set(
+        xscale="log", xlim=(0.9, 1.2 * MOST), ylim=(-0.02, 1.02), title="The average settles down"
+    )
     right.set(xlabel="customers so far", ylabel="revenue per customer")
     right.legend(loc="upper right", handlelength=1.2)
     last = "walked on" if choices[-1] == NO_PURCHASE else f"chose the {SHOP.names[choices[-1]]}"
