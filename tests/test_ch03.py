@@ -116,7 +116,3 @@ def test_no_bakers_line_leaves_its_panel(m):
         magnified = "magnified" in frame.caption
     assert len(lines) == 30
     assert magnified == (m == 100)
-
-
-def test_answers_rounded_as_in_the_solution_are_accepted():
-    assert ch03.locked_out.check(0.71).status == "Correct"

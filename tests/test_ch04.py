@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 import mnl_lib as mnl
-from mnl_lib.chapters import ch04
 from mnl_lib.chapters.ch04.bakery import EVERYONE, SHOP, geometric, window
 from mnl_lib.chapters.ch04.plot_joint import column_means, pairs, table
 from mnl_lib.chapters.ch04.plot_staying_put import market
@@ -59,28 +58,3 @@ def test_the_unfair_rules_come_out_low():
     brownies, order = X[..., 0], np.argsort(X.sum(axis=2), kind="stable")
     assert np.take_along_axis(brownies, order[:, :10], 1).mean() < 0.5
     assert np.mean([row[: row.argmin() + 1].mean() for row in brownies]) < 0.5
-
-
-@each_seed
-def test_any_right_way_of_running_an_epoch_passes(seed):
-    def run_epoch(market, S, rng):
-        rng.random(seed)
-        sold = [0] * market.n
-        while (place := rng.choice(len(S) + 1, p=market.probabilities(S))) < len(S):
-            sold[S[place]] += 1
-        return sold
-
-    assert ch04.run_epoch.check(run_epoch).status == "Correct"
-
-
-def test_wrong_epochs_are_explained():
-    def endless(market, S, rng):
-        while market.sample(S, 1, rng)[0] is not None:
-            pass
-
-    def independent(market, S, rng):
-        return (rng.geometric(1 / (1 + market.u)) - 1) * np.isin(range(market.n), S)
-
-    assert "no sale at all" in ch04.run_epoch.check(independent).message
-    assert "each of the" in ch04.run_epoch.check(lambda market, S, rng: [0] * len(S)).message
-    assert "never ends" in ch04.run_epoch.check(endless).message

@@ -30,9 +30,9 @@ def _revenue(r: Floats, u: Floats, S: Sequence[int]) -> float:
 
 build_revenue = Function(
     _revenue,
-    "That is the first part of MNL-UCB. The algorithm will call it with hopes in place of u.",
+    "That is the first part of MNL-UCB. The algorithm will call it with its indices in place of u.",
     {
-        lambda r, u, S: r[S] @ u[S] / u[S].sum() if S else 0: (
+        lambda r, u, S: r[S] @ u[S] / u[S].sum(): (
             "That averages over buyers only. Walking on adds 1 to the denominator."
         ),
         lambda r, u, S: r[S] @ u[S] / (1 + u.sum()): (
@@ -42,6 +42,9 @@ build_revenue = Function(
         lambda r, u, S: r[S] @ (u[S] / (1 + u[S])): (
             "That gives each item a shop of its own. They share one denominator."
         ),
+        lambda r, u, S: r[S] @ u[S] + u[S].sum(): "Put brackets around the denominator, 1 + U.",
+        lambda r, u, S: r[S].sum() / (1 + u[S].sum()): "Multiply each price by its utility.",
+        lambda r, u, S: u[S].sum() / (1 + u[S].sum()): "That is the share who buy. Use the prices.",
         lambda r, u, S: r[S] @ u[S]: "Utilities are weights, not probabilities. Divide by 1 + U.",
     },
     [
@@ -54,10 +57,10 @@ build_revenue = Function(
 
 break_even = Number(
     SHOP.revenue([3, 4]),
-    "The bar is what the window earns already. The bun's utility plays no part.",
+    "The price must beat what the window earns already. The bun's utility plays no part.",
     {
         SHOP.r[3:5] @ SHOP.u[3:5] / SHOP.u[3:5].sum(): (
-            "That is the average price of a sale. The bar averages over those who walk on too."
+            "That is the average price of a sale. R(S) averages over those who walk on too."
         ),
         SHOP.r[3:5].mean(): "Weight each price by its share, and count those who walk on.",
         SHOP.r[4]: "The bun may be the cheapest cake and still help, since it wins new buyers.",

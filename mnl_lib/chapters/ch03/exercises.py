@@ -30,6 +30,8 @@ one_window_fit = Function(
     {
         lambda bought, T: bought / T: "Those are the raw rates, which estimate u / (1 + U).",
         lambda bought, T: bought / bought.sum(): "Shares of the sales ignore those who walk away.",
+        lambda bought, T: np.log(_fit(bought, T)): "That is θ = ln u. Return the utilities.",
+        lambda bought, T: bought // (T - bought.sum()): "// rounds down. Divide with /.",
         lambda bought, T: bought / (T - bought): (
             "Someone who bought a rival cake did not walk away. Divide by the refusals only."
         ),

@@ -1,14 +1,15 @@
 """Chapter 4's exercise checks."""
 
+import copy
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
 
 from ... import NO_PURCHASE, Market, sample_epochs
-from ..._validate import Floats, Ints
-from ...ui import Function, Number, OneOf
+from ..._validate import Ints
+from ...ui import Fault, Function, Number, OneOf
+from ...ui.exercise import brief
 from .bakery import BROWNIE, SHOP, geometric
 
 _U = float(SHOP.u[BROWNIE])
@@ -21,7 +22,7 @@ two_or_more = Number(
         float(geometric(2, _U)): "That is exactly two. Include three, four and so on.",
         float(1 - geometric(0, _U)): "That is at least one.",
         _SHARE**2: "That is two brownies from two customers. Rivals' buyers may come between.",
-        _U**2: "The utility is an odds, not a probability: a brownie comes first with u / (1 + u).",
+        _U**2: "The utility is not a probability: a brownie comes first with u / (1 + u).",
     },
     tolerance=0.01,
 )
@@ -37,60 +38,36 @@ fair_rules = OneOf(
     },
 )
 
-EPOCHS = 1500
-MOST_CALLS = 10 * EPOCHS  # An epoch of the test window has 3.5 customers on average.
-_WINDOW = [4, BROWNIE, 5]
+
+def _epochs(run: Callable[..., Any], market: Market, S: Sequence[int], epochs: int) -> list[Any]:
+    rng = np.random.default_rng(0)
+    results = [copy.copy(run(market, list(S), rng)) for _ in range(epochs)]
+    for counts in results:
+        numbers = isinstance(counts, Sequence | np.ndarray) and all(map(np.isscalar, counts))
+        if not numbers or len(counts) != market.n:
+            raise Fault(
+                f"Return an array with one count for each of the market's {market.n} items, offered"
+                f" or not. For the window {S}, your function returned {brief(counts)}."
+            )
+    return results
 
 
-class _ClosingShop(Market):
-    """A market that stops a loop which would never end."""
-
-    def sample(self, *arguments: Any, **options: Any) -> Ints:
-        self.__dict__["calls"] = self.__dict__.get("calls", 0) + 1
-        if self.__dict__["calls"] > MOST_CALLS:
-            raise RuntimeError("the epoch never ends; stop at the first NO_PURCHASE")
-        return super().sample(*arguments, **options)
-
-
-def _bakery() -> Market:
-    return _ClosingShop(SHOP.r, SHOP.u, SHOP.K, SHOP.names)
-
-
-def _sample(run: Callable[..., Any]) -> Floats:
-    market, rng = _bakery(), np.random.default_rng(0)
-    return np.array([run(market, list(_WINDOW), rng) for _ in range(EPOCHS)], float)
-
-
-_reference_sample = cache(_sample)
-
-
-class _SameLaw(Function):
+def _same_law(got: list[Any], expected: list[Any]) -> bool:
     """Compares laws, not draws, so that any right way of using the generator passes."""
-
-    def fault(self, attempt: Any, target: Any) -> str | None:
-        if not callable(attempt):
-            return super().fault(attempt, target)
-        try:
-            got = _sample(attempt)
-        except Exception as error:
-            return f"Your function raised {type(error).__name__}: {error}."
-        if got.shape != (EPOCHS, SHOP.n):
-            return f"Return one count for each of the market's {SHOP.n} items, offered or not."
-        expected = _reference_sample(target)
-        features: dict[str, Callable[[Floats], Any]] = {
-            "the mean counts": lambda X: X,
-            "the chances of a count of 0": lambda X: X == 0,
-            "the chance of no sale at all": lambda X: X.sum(axis=1) == 0,
-        }
-        for name, feature in features.items():
-            a, b = feature(got), feature(expected)
-            noise = np.sqrt((a.var(axis=0) + b.var(axis=0)) / EPOCHS)
-            if not np.all(np.abs(a.mean(axis=0) - b.mean(axis=0)) <= 4.5 * noise):
-                return (
-                    f"Over {EPOCHS:,} epochs of the bakery's window {_WINDOW}, {name} came to"
-                    f" {a.mean(axis=0).round(2)}, and should be near {b.mean(axis=0).round(2)}."
-                )
-        return None
+    X = np.array([got, expected], float)
+    for name, feature in [
+        ("the mean counts", X),
+        ("the chances of a count of 0", X == 0),
+        ("the chance of no sale at all", X.sum(axis=2) == 0),
+    ]:
+        hers, right = feature.mean(axis=1)
+        noise = np.sqrt(feature.var(axis=1).sum(axis=0) / len(got))
+        if not np.all(np.abs(hers - right) <= 4.5 * noise):
+            raise Fault(
+                f"Over {len(got):,} epochs of one window, {name} came to {brief(hers.round(2))},"
+                f" and should be near {brief(right.round(2))}."
+            )
+    return True
 
 
 def _run_epoch(market: Market, S: Sequence[int], rng: np.random.Generator) -> Ints:
@@ -109,7 +86,7 @@ def _refusal_as_sale(market: Market, S: Sequence[int], rng: np.random.Generator)
     return counts
 
 
-run_epoch = _SameLaw(
+run_epoch = Function(
     _run_epoch,
     "Your counts follow the law of an epoch. Keep this function for chapter 6.",
     {
@@ -119,5 +96,11 @@ run_epoch = _SameLaw(
             "An item can sell several times in one epoch. Add 1 for each sale."
         ),
     },
-    [(_bakery(), _WINDOW, np.random.default_rng(0))],
+    # The second market has long epochs, and offers item 0.
+    [(SHOP, [4, BROWNIE, 5], 1200), (Market([1, 1, 1], [6, 1, 2], 2), [2, 0], 400)],
+    _same_law,
+    _epochs,
+    endless="Draw a new customer on every pass of the loop, and stop when her choice"
+    " == mnl.NO_PURCHASE.",
+    seconds=3,
 )

@@ -14,6 +14,8 @@ poisson_exponent = Number(
         math.log(2): "That is the best θ. Now put it into the exponent.",
         1 - 2 * math.log(2): "The minus sign is already in exp(−mh), so h is positive.",
         float(divergence(2, 1)): "That is d(2, 1), the exponent for geometric counts.",
+        2 * math.log(2) - 2: "The bracket is 2θ − (exp θ − 1). Do not lose the last 1.",
+        2 * math.log10(2) - 1: "Use the natural logarithm, np.log.",
         0.5: "That is the bell curve's exponent, which promises too much here.",
         math.e / 4: "That is exp(−h), the factor for one epoch. The question asks for h.",
     },
@@ -55,6 +57,12 @@ upper_bound = Function(
         _only_radius: "That is the radius CI. Add it to û.",
         lambda N, purchases, L: ucb_index(N, purchases, L) if N else 0.0: (
             "An untried item gets 1. With 0 it would never be tried."
+        ),
+        lambda N, purchases, L: ucb_index(N, purchases, L) if N else purchases / N: (
+            "An untried item has N = 0. Give it the index 1 before you divide."
+        ),
+        lambda N, purchases, L: ucb_index(N, purchases, L) if purchases else 1.0: (
+            "Only an untried item gets 1. After many epochs with no sale, the index must fall."
         ),
         lambda N, purchases, L: ucb_index(N, purchases, L, 32, 0): (
             "The term 80z is missing. Without it, an item that has not sold yet gets ū = 0."
