@@ -82,7 +82,7 @@ def read(offers: Any, choices: Any, n: int | None) -> tuple[list[Item], Visits]:
             if named and isinstance(bought, int) and bought < len(items):
                 bought = items[bought]
             if len(set(S)) < len(S):
-                raise ValueError(f"the offer {S} repeats an item")
+                raise ValueError(f"the offer {S} repeats an item, or is no row of 0 and 1")
             if bought is not None and bought not in S:
                 raise ValueError(
                     f"the choice {bought!r} was not on offer in {S}; no purchase is None or -1"
