@@ -7,7 +7,7 @@ import mnl_lib as mnl
 from mnl_lib.chapters import ch03
 from mnl_lib.chapters.ch03.plot_area import REVENUES, WINDOWS, tour, winner
 from mnl_lib.chapters.ch03.plot_arms import random_gap
-from mnl_lib.chapters.ch03.plot_likelihood import AXIS, MIXED, TOGETHER, ledger
+from mnl_lib.chapters.ch03.plot_likelihood import AXIS, MIXED, TOGETHER, visits
 from mnl_lib.chapters.ch03.plot_rates import RATES
 from mnl_lib.fit import tally
 
@@ -62,23 +62,23 @@ def test_raw_rates_can_rank_wrongly():
 @each_seed
 def test_the_likelihood(seed):
     def width(T):
-        data = ledger(MIXED, T, False, seed)
+        data = visits(MIXED, T, False, seed)
         sales, u = tally(*data), mnl.fit_utilities(*data).u
         assert sales.expected(u) == pytest.approx(sales.bought.sum(axis=0))
         cut = sales.log_likelihood(np.outer(np.geomspace(0.1, 10, 1000), u))
         return np.sum(cut > cut.max() - 3)
 
     assert width(1000) / width(100) == pytest.approx(1 / 3, abs=0.05)
-    offers, choices = ledger(TOGETHER, 100, False, seed)
+    offers, choices = visits(TOGETHER, 100, False, seed)
     refusals, *sold = np.bincount(choices + 1)
     assert mnl.fit_utilities(offers, choices).u == pytest.approx(np.divide(sold, refusals))
-    receipts = ledger(TOGETHER, 100, True, seed)
+    receipts = visits(TOGETHER, 100, True, seed)
     assert not mnl.fit_utilities(*receipts).exists
     assert np.all(np.diff(tally(*receipts).log_likelihood(np.outer(AXIS, [1, 1.5]))) > 0)
 
 
-def test_tiny_ledgers_draw():
-    """Five customers may leave a cake unsold, or the till empty."""
+def test_tiny_samples_draw():
+    """Five customers may leave a cake unsold, or buy nothing at all."""
     canvas = ch03.likelihood.canvas()
     for seed in range(12):
         for receipts in (False, True):

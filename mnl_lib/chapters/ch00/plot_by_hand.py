@@ -71,6 +71,8 @@ def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed:
         right.text(d, 0.6, letters, ha="center", color="white", fontsize=9)
     right.set(xlim=(0.4, DAYS + 0.6), ylim=(0, 42), xticks=range(1, DAYS + 1))
     right.set(title="Each day's revenue", xlabel=f"day ({CUSTOMERS} customers)", ylabel="revenue")
+    if not days:
+        style.note(right, "No day played yet")
     caption = f"{len(days)} of {DAYS} days played. You have earned {earned.sum():.1f}."
     if not (reveal or len(days) >= DAYS):
         return f"{caption} Choose up to {SHOP.K} cakes and open the shop."
@@ -96,6 +98,7 @@ by_hand = Explorer(
         "Most expensive every day": {"days": ((0, 1, 2),) * DAYS},
         "Best sellers every day": {"days": ((3, 4, 5),) * DAYS},
     },
+    cited=[{"reveal": True}, {"days": ((0, 1, 2),) * DAYS, "seed": 1}],
     panels=(1, 1.1),
     margins=(0.75, 0.15, 0.8, 0.35, 0.8),
     height=3.9,

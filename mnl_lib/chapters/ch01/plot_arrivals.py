@@ -32,9 +32,8 @@ def _darts(ax: Axes, S: Window, darts: Floats, choices: Ints) -> None:
     size = float(np.clip(40 / np.sqrt(reach), 1, 7))
     ax.plot(np.arange(1, T + 1), darts, **style.ESTIMATE_MARK | {"markersize": size, "mew": 0})
     beside = {"transform": ax.get_yaxis_transform(), "va": "center", "fontsize": 11}
-    for i, share, y in zip(
-        (NO_PURCHASE, *S), p, style.spread(tops - p / 2, 0.07, 0.97), strict=True
-    ):
+    heights = style.spread(tops - p / 2, 0.07, 0.97)
+    for i, share, y in zip((NO_PURCHASE, *S), p, heights, strict=True):
         ax.text(1.02, y, "Walk on" if i == NO_PURCHASE else SHOP.names[i], **beside)
         ax.text(1.44, y, f"{share:.0%}", ha="right", **beside)
         ax.text(1.64, y, f"{np.mean(choices == i):.0%}", ha="right", color=style.BLUE, **beside)
@@ -78,6 +77,7 @@ arrivals = Explorer(
     alt="Random darts land in bands, one for each cake and one for walking on. Beside them the"
     " average revenue settles on R(S) inside a narrowing funnel.",
     presets={"The first customer": {"T": 1}, "Ten thousand": {"T": MOST}},
+    cited=[*({"T": T} for T in range(2, 7)), *({"T": MOST, "seed": seed} for seed in (1, 2))],
     panels=(1, 1.1),
     margins=(0.8, 0.25, 0.65, 0.35, 2.8),
 )

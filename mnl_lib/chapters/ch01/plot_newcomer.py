@@ -42,19 +42,16 @@ def _draw(left: Axes, right: Axes, S: Window, r: float, u: float) -> str:
     right.plot(UTILITIES, np.transpose(others), color=style.PALE, linewidth=1.5)
     for price, curve in zip(OTHER_PRICES, others, strict=True):
         if abs(curve[-1] - chosen[-1]) > 0.045:
-            right.text(
-                2.08, curve[-1], f"r = {price:g}", va="center", color=style.GREY, fontsize=10.5
-            )
+            right.text(2.08, curve[-1], f"r = {price:g}", va="center", color=style.GREY, size=10.5)
     right.axhline(old, **style.GUIDE)
     right.plot(UTILITIES, chosen, color=colour)
     right.plot([u], [new], "o", color=colour, markersize=9, clip_on=False)
     right.text(2.08, chosen[-1], f"r = {r:g}", va="center", color=colour, weight="bold", size=11)
     right.set(xlim=(0, 2), ylim=(0, 0.8), title="Only the price decides")
     right.set(xlabel="the newcomer's utility u", ylabel="revenue with the newcomer")
-    verb = "stays at" if same else f"{'rises' if new > old else 'falls'} from {old:.3f} to"
     return (
         f"The newcomer sells to {market.probabilities(more)[-2]:.0%} of customers at a price of"
-        f" {r:g}. Revenue {verb} {new:.3f}."
+        f" {r:g}. Revenue {style.change(old, new)}."
     )
 
 
@@ -72,6 +69,7 @@ newcomer = Explorer(
         "Expensive and unloved": {"r": 1.0, "u": 0.1},
         "On the level": {"S": (1, 3), "r": 0.39},
     },
+    cited=[{"r": 0.35}, {"r": 0.36}],
     panels=(1.35, 1),
     margins=(0.85, 0.95, 0.65, 0.35, 0.9),
 )

@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from ... import Market, markets
 from ..._validate import Floats
 from ...ui import Choice, Explorer, Slider, style
+from ..shared.own_market import named
 
 
 def cheeses(K: int) -> Market:
@@ -25,17 +26,15 @@ def by_ranking(market: Market, key: Floats) -> float:
 
 
 def _grid(ax: Axes, name: str, K: int) -> None:
-    market = MARKETS[name](K)
-    inside = np.array(
-        [np.isin(range(market.n), MARKETS[name](k).best.items) for k in range(1, K + 1)]
-    )
+    market, optima = MARKETS[name](K), [MARKETS[name](k).best for k in range(1, K + 1)]
+    inside = np.array([np.isin(range(market.n), best.items) for best in optima])
     column, row = np.nonzero(inside)
     colours = [style.OFFERED if k == K - 1 else style.TINT for k in column]
     style.bars(ax, column + 1, row - 0.42, row + 0.42, 0.88, color=colours)
     for k, i in np.argwhere(inside[:-1] & ~inside[1:]):
         ax.text(k + 2, i, "out", ha="center", va="center", color=style.RED, weight="bold")
-    for k in range(1, K + 1):
-        ax.text(k, -0.62, f"{MARKETS[name](k).best.revenue:.3f}", ha="center", fontsize=10.5)
+    for k, best in enumerate(optima, 1):
+        ax.text(k, -0.62, f"{best.revenue:.3f}", ha="center", fontsize=10.5)
     ax.text(0.4, -0.62, "β*", ha="right", fontsize=11)
     labels = zip(market.names, market.r, market.u, strict=True)
     ax.set_yticks(range(market.n), [f"{name}  r = {r:g}, u = {u:g}" for name, r, u in labels])
@@ -56,7 +55,7 @@ def _draw(left: Axes, right: Axes, market: str, K: int) -> str:
     right.set_xticks(range(3), ["r", "u", "r × u"])
     right.set(xlim=(-0.6, 2.6), ylim=(0, top))
     right.set(xlabel="items ranked by", ylabel="revenue lost, %", title="What a ranking loses")
-    names = ", ".join(shop.names[i] for i in shop.best.items)
+    names = named(shop, shop.best.items)
     return f"With room for {K}, the best set is {names}, and it earns {shop.best.revenue:.3f}."
 
 
@@ -71,6 +70,7 @@ growing = Explorer(
         "The bakery's window": {"market": "bakery", "K": 3},
         "The bakery, no limit": {"market": "bakery", "K": 6},
     },
+    cited=[{"K": 1}],
     panels=(1.55, 1),
     height=3.5,
     margins=(2.25, 0.2, 0.65, 0.35, 1.0),

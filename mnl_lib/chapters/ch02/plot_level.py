@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from ... import markets
 from ...ui import Explorer, Pick, Slider, style
 from ..shared.blocks import blocks
-from .scores import reaches, scores, total
+from .scores import reaches, scores
 
 SHOP = markets.shop()
 
@@ -13,7 +13,6 @@ SHOP = markets.shop()
 def _draw(ax: Axes, S: tuple[int, ...], beta: float) -> str:
     r, u = SHOP.r[list(S)], SHOP.u[list(S)]
     centres, above = blocks(ax, SHOP, S, max(3.9, 1.5 * (1 + u.sum()))), r > beta
-    score = float(total(SHOP, S, beta))
     each = scores(SHOP, beta)[list(S)]
     spare, lacking = each[above].sum(), each[~above].sum()
     hole = {"facecolor": "#f6d9d2", "edgecolor": style.RED, "linewidth": 0.8}
@@ -25,7 +24,7 @@ def _draw(ax: Axes, S: tuple[int, ...], beta: float) -> str:
     style.bars(ax, 0.5, beta, 0, 1, **hole, label=f"the hole, β × 1: {beta:.3f}")
     ax.plot([0, 1 + u.sum()], [beta, beta], color=style.BLUE, label=f"the target β = {beta:g}")
     ax.legend(loc="upper right", fontsize=12)
-    enough = reaches(score, beta)
+    enough = reaches(SHOP.revenue(S), beta)
     ax.set_title(f"Does this window earn {beta:g}? {'Yes' if enough else 'No'}")
     return (
         f"There is {spare:.3f} of sand above the target, and the holes need {beta - lacking:.3f}."

@@ -56,18 +56,11 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
                 f"naive UCB is not run past {MAX_ARMS:,} arms. Its first round alone would take"
                 f" {end / T:.0%} of the customers and lose about {float(f'{gap * end:.2g}'):,.0f}."
             )
-        right.set(
-            xlim=(0, T),
-            xticks=[0, T / 2, T],
-            ylim=(0, style.ceiling(max(1.25 * gap * T, *lost, 1))),
-        )
-        right.set(
-            xlabel="customers so far",
-            ylabel="regret",
-            title=f"One run of each, T = {style.short(T)}",
-        )
+        top = style.ceiling(max(1.25 * gap * T, *lost, 1))
+        right.set(xlim=(0, T), xticks=[0, T / 2, T], ylim=(0, top), xlabel="customers so far")
+        right.set(ylabel="regret", title=f"One run of each, T = {style.short(T)}")
         right.legend()
-        caption = f"J = {style.short(J, 1e7)}. Regret: MNL-UCB {lost[0]:,.0f}; {verdict}"
+        caption = f"J = {style.number(J)}. Regret: MNL-UCB {lost[0]:,.0f}; {verdict}"
         yield Frame(caption, min(result.progress for result in results))
 
 
@@ -86,5 +79,6 @@ arms = Explorer(
         "Ten items, room for four": {"n": 10, "T": 10**6},
         "A hundred items": {"n": 100, "K": 10, "T": 10**7},
     },
+    cited=[{"K": 5}, {"K": 6}],
     margins=(0.9, 0.45, 0.65, 0.35, 1.25),
 )

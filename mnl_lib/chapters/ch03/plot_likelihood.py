@@ -20,7 +20,7 @@ DROPS = [-1e9, -100, -30, -10, -3, -1, 1e-9]
 SHADES = ["#ffffff", "#e8f2f9", "#cbe2f1", "#a3cce6", "#72b0d8", "#3f92c6"]
 
 
-def ledger(windows: Windows, T: int, receipts: bool, seed: int) -> tuple[np.ndarray, Ints]:
+def visits(windows: Windows, T: int, receipts: bool, seed: int) -> tuple[np.ndarray, Ints]:
     """Offers and choices of T customers, who see the windows in turn."""
     rng, turn = np.random.default_rng(seed), np.arange(T) % len(windows)
     offers, choices = np.array([[0 in S, 1 in S] for S in windows])[turn], np.empty(T, np.int64)
@@ -31,7 +31,7 @@ def ledger(windows: Windows, T: int, receipts: bool, seed: int) -> tuple[np.ndar
 
 
 def _draw(left: Axes, right: Axes, windows: Windows, T: int, receipts: bool, seed: int) -> str:
-    offers, choices = ledger(windows, T, receipts, seed)
+    offers, choices = visits(windows, T, receipts, seed)
     sales, fit = tally(offers, choices), fit_utilities(offers, choices)
     sold, summit = sales.bought.sum(axis=0), set(fit.status) == {"estimated"}
     height = sales.log_likelihood(GRID)
@@ -52,9 +52,10 @@ def _draw(left: Axes, right: Axes, windows: Windows, T: int, receipts: bool, see
     left.set_title(f"Log-likelihood, {T:,} customers")
     left.legend(handletextpad=0.1)
     right.set(xscale="log", xlim=(LOW, HIGH), ylim=(-60, 5), title="Along the dotted line")
-    right.set(
-        xlabel="tart's utility (brownie's in proportion)", ylabel="log-likelihood, less its highest"
-    )
+    right.set_xlabel("tart's utility (brownie's in proportion)")
+    right.set_ylabel("log-likelihood, less its highest")
+    style.mark_off_axes(left)
+    style.mark_off_axes(right)
 
     data = f"Tarts {sold[0]:,.0f}, brownies {sold[1]:,.0f}, refusals {sales.declined.sum():,.0f}."
     if not fit.exists:

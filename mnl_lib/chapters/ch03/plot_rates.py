@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 
 from ... import all_assortments, markets
 from ...ui import Explorer, Pick, style
+from ..shared.blocks import column
 
 SHOP = markets.shop()
 TART, BROWNIE = 1, 3
@@ -20,16 +21,10 @@ def _draw(left: Axes, right: Axes, tart: tuple[int, ...], brownie: tuple[int, ..
     for x, (cake, rivals) in enumerate([(TART, tart), (BROWNIE, brownie)]):
         S = [cake, *(OTHERS[j] for j in rivals)]
         p = SHOP.probabilities(S)
-        top, colours = np.cumsum(p), [style.BLUE, *[style.PALE] * len(rivals), "white"]
-        look: style.Look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
-        style.bars(left, x, top, top - p, **look)
-        names = [*(SHOP.names[i] for i in S), "nothing"]
-        for j in np.flatnonzero(p > 0.05):
-            words = {"color": style.BLACK if j else "white", "fontsize": 11, "va": "center"}
-            left.text(x, top[j] - p[j] / 2, f"{names[j]} {p[j]:.0%}", ha="center", **words)
+        column(left, x, p, [*(f"{SHOP.names[i]} " for i in S), "nothing "])
         shares.append(p[0])
     left.set_xticks([0, 1], ["the tart's window", "the brownie's"])
-    left.set(xlim=(-0.5, 1.5), ylim=(0, 1.005), ylabel="share of customers", title="Two windows")
+    left.set(xlim=(-0.5, 1.5), title="Two windows")
 
     u = np.repeat(SHOP.u, len(RATES[0]))
     right.plot(

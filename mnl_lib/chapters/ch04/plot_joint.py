@@ -50,9 +50,8 @@ def _draw(
         if label:
             left.plot([], [], marker, color=colour, label=label)
     left.legend(ncols=2, handletextpad=0, columnspacing=0.8, borderpad=0)
-    left.set(
-        xlim=(-0.9, SIDE - 0.5), ylim=(-1.1, SIDE + 0.6), xticks=range(SIDE), yticks=range(SIDE)
-    )
+    left.set(xticks=range(SIDE), yticks=range(SIDE))
+    left.set(xlim=(-0.9, SIDE - 0.5), ylim=(-1.1, SIDE + 0.6))
     left.set(xlabel="brownies in an epoch", ylabel=f"scones in the {which} epoch")
     left.set_title("Area shows the share of epochs")
 
@@ -64,8 +63,10 @@ def _draw(
     right.set(xlabel="brownies in an epoch", ylabel=f"mean scones, {which} epoch")
     right.set_title("The mean of each column")
     right.legend()
+    style.mark_off_axes(right)
+    covariance = style.number(round(np.cov(x, y)[0, 1], 3))
     return (
-        f"{epochs:,} epochs. The sample covariance is {np.cov(x, y)[0, 1]:.2f};"
+        f"{epochs:,} epochs. The sample covariance is {covariance};"
         f" the product of the utilities is {brownie:g} × {scone:g} = {brownie * scone:.2f}."
     )
 

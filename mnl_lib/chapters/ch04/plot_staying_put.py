@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from ... import Market, sample_epochs
 from ..._validate import Floats, Ints
 from ...ui import Explorer, Seed, Slider, style
+from ..shared.blocks import column
 from .bakery import BROWNIE, EVERYONE, SHOP, geometric, pick_rivals, window
 
 
@@ -17,16 +18,10 @@ def market(u: float) -> Market:
 def _shares(ax: Axes, alone: Floats, now: Floats) -> None:
     for x, p in enumerate([alone, now]):
         parts = np.array([p[0], p[1:-1].sum(), p[-1]])
-        top, colours = np.cumsum(parts), [style.BLUE, style.PALE, "white"]
-        look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
-        style.bars(ax, x, top, top - parts, 0.92, **look)
-        for j in np.flatnonzero(parts > 0.06):
-            name = ("brownie", "rivals", "nothing")[j] + "\n"
-            text = f"{name if parts[j] > 0.12 else ''}{parts[j]:.0%}"
-            words = {"color": style.BLACK if j else "white", "fontsize": 11, "va": "center"}
-            ax.text(x, top[j] - parts[j] / 2, text, ha="center", **words)
+        names = np.where(parts > 0.12, ["brownie\n", "rivals\n", "nothing\n"], "")
+        column(ax, x, parts, list(names), 0.92)
     ax.set_xticks([0, 1], ["brownie\nalone", "this\nwindow"])
-    ax.set(xlim=(-0.55, 1.5), ylim=(0, 1.005), yticks=[], ylabel="share of customers")
+    ax.set(xlim=(-0.55, 1.5), yticks=[])
 
 
 def _histogram(ax: Axes, sample: Ints, first: int, bins: int, u: float, colour: str) -> None:
@@ -50,15 +45,11 @@ def _draw(
     _shares(left, shop.probabilities([BROWNIE]), p)
     left.set_title("The share shrinks" if rivals else "The share")
     _histogram(middle, X.sum(axis=1) + 1, 1, 9, u, "#999999")
-    middle.set(
-        title="Epochs get longer" if rivals else "The epoch's length",
-        xlabel="customers in the epoch",
-    )
+    middle.set_title("Epochs get longer" if rivals else "The epoch's length")
+    middle.set_xlabel("customers in the epoch")
     _histogram(right, X[:, 0], 0, 7, u, style.BLUE)
-    right.set(
-        title="The count stays put" if rivals else "The brownie's count",
-        xlabel="brownies in the epoch",
-    )
+    right.set_title("The count stays put" if rivals else "The brownie's count")
+    right.set_xlabel("brownies in the epoch")
     length = 1 / p[-1]
     return (
         f"{epochs:,} epochs. Exactly: a share of {p[0]:.3f} × a mean length of {length:.2f}"

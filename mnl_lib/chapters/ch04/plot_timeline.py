@@ -24,8 +24,8 @@ def counts(choices: Ints) -> Ints:
     return np.bincount(epoch[choices == BROWNIE], minlength=epoch[-1] + 1)
 
 
-def _score(ax: Axes, choices: Ints, S: list[int], ignore: bool) -> None:
-    """A lane for each choice, like a musical score, with a bar line after each refusal."""
+def _lanes(ax: Axes, choices: Ints, S: list[int], ignore: bool) -> None:
+    """A lane for each choice, and a shaded box for each epoch."""
     t = np.arange(1, len(choices) + 1)
     step = min(1, 2.4 / max(len(S) - 1, 1))
     lanes = {NO_PURCHASE: 0.0} | {
@@ -81,15 +81,13 @@ def _tally(ax: Axes, finished: Ints) -> None:
 def _draw(left: Axes, right: Axes, rivals: tuple[int, ...], t: int, ignore: bool, seed: int) -> str:
     choices = customers(rivals, t, seed)
     finished = counts(choices)[:-1]
-    _score(left, choices, window(rivals), ignore)
+    _lanes(left, choices, window(rivals), ignore)
     _tally(right, finished)
-    last = (
-        "walks away"
-        if choices[-1] == NO_PURCHASE
-        else f"buys the {SHOP.names[choices[-1]].lower()}"
-    )
+    choice = choices[-1]
+    last = "walks away" if choice == NO_PURCHASE else f"buys the {SHOP.names[choice].lower()}"
     N, sold = len(finished), finished.sum()
     if not N:
+        style.note(right, "No epoch\nhas ended")
         return f"Customer {t} {last}. The first epoch has not ended, so there is no estimate yet."
     return (
         f"Customer {t} {last}. Brownies per finished epoch: {sold}/{N} = {estimate(N, sold):.2f}."
@@ -112,6 +110,7 @@ timeline = Explorer(
         "Brownie alone": {"rivals": ()},
         "All five rivals": {"rivals": EVERYONE},
     },
+    cited=[*({"t": t} for t in range(2, 9)), {"rivals": EVERYONE, "ignore": True}],
     panels=(4, 1),
     margins=(1.25, 0.15, 0.65, 0.35, 0.75),
 )

@@ -20,8 +20,11 @@ def chance(log_p: float) -> str:
     return f"{digits}·{power(int(exponent) + int(carry))}"
 
 
-def chance_axis(ax: Axes, decades: int, step: int, above: float = 0.0) -> None:
-    """A y axis for natural logarithms, labelled in powers of ten from 1 downwards."""
-    exponents = range(0, -decades - 1, -step)
+def chance_axis(ax: Axes, lowest: float, highest: float = 0, room: float = 0.03) -> None:
+    """A y axis for natural logarithms, in powers of ten, with a share of `room` above `highest`."""
+    low, high = round(lowest / LN10, 9), round(highest / LN10, 9)
+    step = next(step for step in (1, 2, *(3 * 2**k for k in range(20))) if 4 * step >= high - low)
+    first, last = step * math.floor(low / step), step * math.ceil(high / step)
+    exponents = range(first, last + 1, step)
     ax.set_yticks([e * LN10 for e in exponents], [power(e) for e in exponents])
-    ax.set_ylim(-decades * LN10, (above or 0.03 * decades) * LN10)
+    ax.set_ylim(first * LN10, (last + room * (last - first)) * LN10)

@@ -11,7 +11,7 @@ from ... import UCB, bounds, estimate, log_term, radius
 from ..._validate import Floats, Ints
 from ...indices import ucb_index
 from ...ui import Explorer, Seed, Slider, style
-from .chances import chance, chance_axis
+from .chances import LN10, chance, chance_axis
 from .plot_tilt import MU
 
 FEW, MANY = 30, 100
@@ -44,7 +44,7 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     CI = radius(seen, m, L)
     u_bar = np.array([ucb_index(N, total, L) for N, total in zip(m, sold[0], strict=True)])
     right.fill_between(m, seen - CI, seen + CI, **WASH, label="û ± CI")
-    right.plot(m, u_bar, **style.UPPER, linewidth=2.6, label="ū", zorder=4)
+    right.plot(m, u_bar, **style.UPPER, linewidth=2.6, label="index ū", zorder=4)
     right.plot(m, seen, **style.ESTIMATE, linewidth=1.6, label="û")
     right.axvline(wait, **style.GUIDE, ymax=0.85)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
@@ -62,7 +62,7 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     moves = f"first drops below 1 near N = {below[0]:,}" if len(below) else "never drops below 1"
     return (
         f"L = {L:.1f}. {inside} of {FEW} paths are inside the band at every size drawn."
-        f" On the right, ū {moves}, and ends at {u_bar[-1]:.3f}."
+        f" On the right, the index {moves}, and ends at {u_bar[-1]:.3f}."
     )
 
 
@@ -90,20 +90,17 @@ def _every_m(left: Axes, right: Axes, c: float, n: int, T: int, seed: int) -> st
     left.scatter(*exits, 40, style.RED, edgecolors="white", zorder=5, label="first step outside")
     reach = max(4 * np.sqrt(T), 1.3 * edges.max())
     left.set(xlim=(0, T), ylim=(-reach, reach), xlabel="sample size m", ylabel="purchases − m·u")
-    left.set_title(
-        f"c = {c:g}, n = {n}" + (": narrower than (∗∗)" if c < 16 else ": the band (∗∗)")
-    )
+    left.set_title(f"c = {c:g}, n = {n}: {'narrower than' if c < 16 else 'the band'} (∗∗)")
     left.legend(handletextpad=0, borderaxespad=0.1)
 
     one, ever, union = log_misses(n, T, c)
     right.plot(m, union, **style.THEORY, label="union bound")
     right.plot(m, ever, color=style.RED, linewidth=3, label="at some size up to m")
     right.plot(m, one, **style.TRUTH, linewidth=1, label="at size m")
-    decades = 4 if c <= 1 else 12 if c <= 2 else 24 if c <= 8 else 60
-    chance_axis(right, decades, decades // 4, above=max(2, decades / 3))
+    chance_axis(right, 2 * ever[-1] - 2 * LN10, max(union[-1], 0))
     right.set(xlim=(0, T), xlabel="sample size m", ylabel="exact chance")
     right.set_title(f"Outside the band (u = {MU:g})")
-    right.legend(loc="lower right" if c <= 1 else "upper right")
+    right.legend(loc="lower right")
     return (
         f"{escapes.sum()} of {MANY} paths leave the band. The chance of a miss is at most"
         f" {chance(one.max())} at any one size, and {chance(ever[-1])} at some size up to {T:,}."
@@ -121,8 +118,8 @@ band = Explorer(
         "T": Slider.log("customers T", 100, 10**8, 10**5),
         "seed": Seed(),
     },
-    alt="Thirty running averages well inside a narrowing band, beside one of them with its upper"
-    " confidence bound, which stays at 1 for thousands of epochs before it comes down.",
+    alt="Thirty running averages well inside a narrowing band, beside one of them with its"
+    " index, which stays at 1 for thousands of epochs before it comes down.",
     presets={
         "A cake that nobody buys": {"u": 0},
         "A short season": {"T": 500},

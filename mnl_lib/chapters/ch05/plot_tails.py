@@ -9,7 +9,7 @@ from scipy import special
 
 from ... import bounds
 from ...ui import Explorer, Slider, Toggle, style
-from .chances import chance, chance_axis
+from .chances import LN10, chance, chance_axis
 
 DECADES, LARGEST = 24, 500
 RATIOS = np.linspace(0, 3, 151)
@@ -62,7 +62,6 @@ def _panel(ax: Axes, at: Any, here: float, curves: list[Curve], *case: Any) -> N
     for curve in curves:
         ax.plot(at, heights[curve.name], **curve.look)
     ax.axvline(here, color=style.GREY, linewidth=0.8, zorder=1)
-    chance_axis(ax, DECADES, 6)
 
 
 def _draw(left: Axes, right: Axes, key: Axes, mu: float, lam: float, m: int, bell: bool) -> str:
@@ -76,7 +75,10 @@ def _draw(left: Axes, right: Axes, key: Axes, mu: float, lam: float, m: int, bel
     values = [float(curve.log_chance(x, mu, m)) for curve in curves]
     exact, colours = values[len(CHAIN)], [curve.look["color"] for curve in curves]
     for ax, here in ((left, lam), (right, m)):
-        ax.scatter([here] * len(values), values, 48, colours, edgecolors="white", zorder=5)
+        look = {"edgecolors": "white", "zorder": 5, "clip_on": False}
+        ax.scatter([here] * len(values), values, 48, colours, **look)
+        chance_axis(ax, min(-DECADES * LN10, 1.02 * min(values)))
+    right.tick_params(labelleft=False)
     for row, (curve, value) in enumerate(zip(curves, values, strict=True)):
         fails = value < exact - 1e-9
         key.plot([0, 0.17], [row, row], **curve.look)
@@ -109,5 +111,5 @@ tails = Explorer(
     },
     panels=(1.35, 1, 0.76),
     height=4.2,
-    margins=(0.9, 0.05, 0.65, 0.35, 0.62),
+    margins=(1.0, 0.05, 0.65, 0.35, 0.4),
 )

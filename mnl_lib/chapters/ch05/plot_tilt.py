@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ... import bounds, markets
 from ...ui import Explorer, Slider, style
-from .chances import chance, chance_axis
+from .chances import LN10, chance, chance_axis
 
 MU = float(markets.shop().u[3])
 THETAS = np.linspace(0, 0.7, 141)
@@ -40,7 +40,8 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     style.bars(law, k / m, true, width=1 / m, facecolors=colours, label="true law")
     law.plot(k / m, tilted, **style.THEORY, label="tilted law")
     law.axvline(x, **style.GUIDE, ymax=0.76)
-    law.set(xlim=(0, 2), ylim=(0, 0.56 / np.sqrt(m)), xlabel="average x̄", ylabel="probability")
+    law.set(xlim=(0, WIDEST), ylim=(0, 0.56 / np.sqrt(m)), xticks=range(3))
+    law.set(xlabel="average x̄", ylabel="probability")
     law.set_title(f"Tilt the law (m = {m})")
     law.legend(loc="upper right", handlelength=1.4, borderaxespad=0.1)
 
@@ -49,8 +50,7 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     best.plot(THETAS, log_markov_bound(THETAS, x, MU, m), **style.THEORY, label="bound")
     best.axhline(exact, **style.TRUTH, label="exact tail")
     best.plot(theta, bound, "o", color=style.PURPLE, markersize=10)
-    decades = 3 if exact > -6.5 else 6 if exact > -13 else 15
-    chance_axis(best, decades, decades // 3, above=decades / 3)
+    chance_axis(best, min(exact - 0.5, -2 * LN10), max(bound, LN10), room=0.28)
     best.set(xlim=(-0.02, THETAS[-1]), xlabel="θ", ylabel="chance that x̄ ≥ x")
     best.set_title(f"Choose θ (x = {x:g})")
     best.legend(handlelength=1.4, borderaxespad=0.1)

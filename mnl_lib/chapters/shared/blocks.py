@@ -1,4 +1,4 @@
-"""A window drawn as blocks, for chapters 1 and 2."""
+"""Two ways of drawing a window: as blocks of revenue, and as a column of customers."""
 
 from collections.abc import Sequence
 
@@ -27,3 +27,14 @@ def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
     ax.set(xlim=(0, width), ylim=(-0.03, 1.12), yticks=[0, 0.25, 0.5, 0.75, 1])
     ax.set(xlabel="weights, laid end to end", ylabel="price")
     return centres
+
+
+def column(ax: Axes, x: float, shares: Floats, texts: Sequence[str], width: float = 0.8) -> None:
+    """Customers stacked by their choice: our item in blue, then its rivals, then no purchase."""
+    top, colours = np.cumsum(shares), [style.BLUE, *[style.PALE] * (len(shares) - 2), "white"]
+    look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
+    style.bars(ax, x, top, top - shares, width, **look)
+    for j in np.flatnonzero(shares > 0.055):
+        words = {"color": style.BLACK if j else "white", "ha": "center", "va": "center"}
+        ax.text(x, top[j] - shares[j] / 2, f"{texts[j]}{shares[j]:.0%}", fontsize=11, **words)
+    ax.set(ylim=(0, 1.005), ylabel="share of customers")
