@@ -152,3 +152,9 @@ def test_names_are_cut_to_one_short_line():
         "",
     ]
     assert width("奶茶 a") == 6
+
+
+def test_the_tea_shop():
+    teas = mnl.Market([32, 28, 25, 18, 12], [0.2, 0.5, 0.4, 1.5, 3.0], 3)
+    assert scores(teas, 0).argmax() == 4 and 4 not in only_best(teas)
+    assert teas.best.revenue == approx(15)

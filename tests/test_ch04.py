@@ -58,3 +58,15 @@ def test_the_unfair_rules_come_out_low():
     brownies, order = X[..., 0], np.argsort(X.sum(axis=2), kind="stable")
     assert np.take_along_axis(brownies, order[:, :10], 1).mean() < 0.5
     assert np.mean([row[: row.argmin() + 1].mean() for row in brownies]) < 0.5
+
+
+def test_the_small_example_of_a_list():
+    """Play the baker's rule, and compare the lists that begin 0, 1 with the product f(0)·f(1)."""
+    runs, rng = 40_000, np.random.default_rng(0)
+    first, tart, beside_tart, beside_scone = (
+        mnl.sample_epochs(SHOP, S, runs, rng)[:, 0] for S in ([3], [1], [3, 1], [3, 4])
+    )
+    second, f = np.where(tart > 0, beside_tart, beside_scone), geometric([0, 1], 0.6)
+    assert f == pytest.approx([0.625, 0.234], abs=5e-4)
+    assert np.mean(tart > 0) == pytest.approx(2 / 7, abs=0.01)
+    assert np.mean((first == 0) & (second == 1)) == pytest.approx(f.prod(), abs=0.008)

@@ -113,3 +113,33 @@ def test_sampled_paths_escape_as_often_as_computed(c, seed):
     escaped = ((u_hat < low) | (u_hat > high)).any(axis=1).mean()
     p = math.exp(log_misses(6, 500, c)[1][-1])
     assert abs(escaped - p) <= 4 * math.sqrt(p * (1 - p) / MANY)
+
+
+def test_the_small_example_of_a_tilt():
+    k = np.arange(400)
+    chances = stats.geom.pmf(k + 1, 0.5)
+    products = chances * 1.5**k
+    assert products[:5] == pytest.approx([0.5, 0.375, 0.281, 0.211, 0.158], abs=5e-4)
+    assert (products.sum(), k @ products / 2, chances[5:].sum()) == pytest.approx((2, 3, 1 / 32))
+    bound = math.exp(log_markov_bound(math.log(1.5), 5, 1, 1))
+    assert round(bound, 2) == 0.26 and bound**10 < 2e-6
+    assert math.exp(CHEBYSHEV.log_chance(5, 1, 10)) == pytest.approx(1 / 80)
+
+
+@pytest.mark.parametrize(
+    ("explorer", "setting", "panel"),
+    [
+        (ch05.tails, {"lam": 3}, 0),
+        (ch05.tails, ch05.tails.presets["Break μ ≤ 1"], 1),
+        (ch05.tilt, {"theta": 0.6, "x": 0.7, "m": 100}, 2),
+        (ch05.every_m, {"c": 16, "n": 1000, "T": 200}, 1),
+    ],
+)
+def test_the_axis_stretches_to_what_the_text_points_at(explorer, setting, panel):
+    ax = explorer.render(**setting)[0].axes[panel]
+    low, high = ax.get_ylim()
+    if explorer is ch05.tails:
+        heights = ax.collections[-1].get_offsets()[:, 1]
+    else:
+        heights = np.atleast_1d(ax.lines[-1].get_ydata())
+    assert np.all((low < heights) & (heights < high))
