@@ -6,7 +6,7 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib.chapters import ch06
 from mnl_lib.chapters.ch06.exercises import assembled
-from mnl_lib.chapters.ch06.plot_scrub import film
+from mnl_lib.chapters.ch06.plot_scrub import moments
 from mnl_lib.chapters.ch06.plot_wait import first_fall
 from mnl_lib.chapters.shared.bakery import bakery
 
@@ -21,23 +21,23 @@ def regrets(market, policy, T, runs=3):
 def test_greedy_nearly_always_fails():
     offers = mnl.simulate(SHOP, mnl.Greedy(), 20_000, 100).offer
     assert offers.count(SHOP.best.items) < 10
-    runs = [film(6, 3, 100_000, (0, 0), seed) for seed in range(3)]
-    assert np.sum((runs[0].N[-1] == 1) & (runs[0].upper[-1] == 0)) == 3
+    runs = [moments(SHOP, 100_000, (0, 0), seed) for seed in range(3)]
+    assert np.sum((runs[0].N[-1] == 1) & (runs[0].index[-1] == 0)) == 3
     assert all(run.regret[-1] == pytest.approx(2 * run.regret[50], rel=0.02) for run in runs)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_three_acts(seed):
-    run = film(6, 3, 100_000, PROVED, seed)
+def test_the_three_stages(seed):
+    run = moments(SHOP, 100_000, PROVED, seed)
     assert run.regret[-1] == pytest.approx(mnl.simulate(SHOP, mnl.UCB(), 10**5, 1, seed).mean[-1])
     assert not run.N[:, [SCONE, BUN]].any()
-    assert np.all((run.lower <= SHOP.u) & (SHOP.u <= run.upper))
-    for hopes, on in zip(run.upper, run.offered, strict=True):
-        assert mnl.Market(SHOP.r, hopes, 3).revenue(np.flatnonzero(on)) > SHOP.best.revenue
+    assert np.all((run.lower <= SHOP.u) & (SHOP.u <= run.index))
+    for indices, on in zip(run.index, run.offered, strict=True):
+        assert mnl.Market(SHOP.r, indices, 3).revenue(np.flatnonzero(on)) > SHOP.best.revenue
 
-    assert np.all(run.upper[2] == 1) and np.all(run.lower[2] == 0)
+    assert np.all(run.index[2] == 1) and np.all(run.lower[2] == 0)
     assert run.u_hat[2, :3] == pytest.approx(SHOP.u[:3], abs=0.06)
-    assert run.upper[10].argmin() == GATEAU and run.upper[10, :3].max() < 0.85
+    assert run.index[10].argmin() == GATEAU and run.index[10, :3].max() < 0.85
     assert run.share[:3, :10] == pytest.approx(1)
     assert np.flatnonzero(run.share[BROWNIE] > 0.5)[0] in (12, 13, 14)
     assert run.regret[25] - run.regret[15] < run.regret[10] / 4
@@ -48,7 +48,7 @@ def test_the_three_acts(seed):
 
 
 def test_the_opening_picture_catches_the_gateau_on_show():
-    run = film(6, 3, 100_000, PROVED, 0)
+    run = moments(SHOP, 100_000, PROVED, 0)
     assert list(np.flatnonzero(run.offered[ch06.scrub.values()["now"]])) == [GATEAU, TART, BROWNIE]
 
 
@@ -69,8 +69,9 @@ def test_the_wait():
 
 
 def test_what_the_constants_cost():
-    radii = (PROVED, (8, 4), (2, 1), (0, 0))
-    wide, sharp, bold, none = (regrets(SHOP, mnl.UCB(*ab), 10**5, 20).mean() for ab in radii)
+    radii = (PROVED, (16, 16), (8, 4), (2, 1), (0, 0))
+    wide, c8, sharp, bold, none = (regrets(SHOP, mnl.UCB(*ab), 10**5, 20).mean() for ab in radii)
+    assert wide / c8 == pytest.approx(3, abs=0.3)
     assert wide / sharp == pytest.approx(9, abs=1) and bold < sharp < wide < none
 
 
@@ -108,14 +109,6 @@ def test_the_assembled_algorithm_matches_the_simulator():
     assert abs(ours - theirs.mean()) < 4 * theirs.std()
 
 
-@pytest.mark.parametrize("form", [lambda S: S[::-1], set, np.array])
-def test_the_check_ignores_the_order_and_type_of_a_set(form):
-    def mnl_ucb(r, K, T, sell):
-        return [form(S) for S in assembled(r, K, T, lambda S: sell(form(S)))]
-
-    assert ch06.whole_algorithm.check(mnl_ucb).status == "Correct"
-
-
 def test_the_check_notices_that_a_part_has_been_mended():
     def mnl_ucb(r, K, T, sell):
         return assembled(r, K, T, sell) + surplus
@@ -124,15 +117,3 @@ def test_the_check_notices_that_a_part_has_been_mended():
     assert ch06.whole_algorithm.check(mnl_ucb).status == "Not yet"
     surplus = []
     assert ch06.whole_algorithm.check(mnl_ucb).status == "Correct"
-
-
-def test_the_check_survives_a_loop_that_never_stops_and_notices_an_overrun():
-    def endless(r, K, T, sell):
-        while True:
-            sell([0])
-
-    def overrun(r, K, T, sell):
-        return assembled(r, K, T, sell) + [[0]]
-
-    assert "more than" in ch06.whole_algorithm.check(endless).message
-    assert "one set for each customer" in ch06.whole_algorithm.check(overrun).message

@@ -6,11 +6,11 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib import bounds, claims
 from mnl_lib.chapters import ch07
-from mnl_lib.chapters.ch07.plot_arcade import expected_sales
 from mnl_lib.chapters.ch07.plot_chain_of_bounds import chain, disappointment
 from mnl_lib.chapters.ch07.plot_ladder import climb
+from mnl_lib.chapters.ch07.plot_payments import payments
 from mnl_lib.chapters.ch07.plot_proof_map import BOXES
-from mnl_lib.chapters.ch07.plot_till import payments
+from mnl_lib.chapters.ch07.plot_sales import expected_sales
 
 SHOP = mnl.markets.shop()
 seeds = pytest.mark.parametrize("seed", range(3))
@@ -18,7 +18,7 @@ seeds = pytest.mark.parametrize("seed", range(3))
 
 def slack(T, seed):
     """Entry k is the factor from rung k to rung k + 1."""
-    heights = climb(6, 3, T, seed).heights[:, -1]
+    heights = climb(SHOP, T, seed).heights[:, -1]
     return heights[1:] / heights[:-1]
 
 
@@ -32,7 +32,7 @@ def test_the_map_leaves_out_nothing_that_the_proof_rests_on():
 def test_the_chain_holds_with_the_radius(seed):
     run = chain(6, 3, 100_000, False, seed)
     assert run.failures == [0, 0, 0]
-    assert SHOP.best.revenue < run.hoped.min() < SHOP.best.revenue + 0.05 < run.hoped[0]
+    assert SHOP.best.revenue < run.optimistic.min() < SHOP.best.revenue + 0.05 < run.optimistic[0]
     assert run.sides[3].max() > 1000 and np.max(run.sides[3, 3:] / run.sides[3, 2:-1]) > 2
     assert np.any(run.sides[0] < 1e-12)
 
@@ -41,7 +41,7 @@ def test_the_first_link_breaks_without_it():
     runs = [chain(6, 3, 100_000, True, seed) for seed in range(6)]
     broken = [run for run in runs if run.failures[0] > 0.95 * run.epoch[-1]]
     assert len(broken) >= 5 and all(run.failures[2] == 0 for run in runs)
-    assert all(run.hoped[-1] == pytest.approx(run.earned[-1], abs=0.01) for run in broken)
+    assert all(run.optimistic[-1] == pytest.approx(run.earned[-1], abs=0.01) for run in broken)
 
 
 @seeds
@@ -62,7 +62,7 @@ def test_a_wider_window_does_not_multiply_the_sales(seed):
 
 @seeds
 def test_where_the_slack_enters(seed):
-    run = climb(6, 3, 100_000, seed)
+    run = climb(SHOP, 100_000, seed)
     assert run.good and np.all(np.diff(run.heights[1:], axis=0) >= 0)
     assert run.heights[[0, -1], -1] == pytest.approx([1000, 175_000], rel=0.1)
     short, usual, long = (slack(T, seed) for T in (2000, 100_000, 500_000))
@@ -73,7 +73,7 @@ def test_where_the_slack_enters(seed):
 
 @seeds
 def test_regret_flattens_while_disappointment_climbs(seed):
-    run = climb(6, 3, 500_000, seed)
+    run = climb(SHOP, 500_000, seed)
     regret, _, disappointment = (h[-1] / np.interp(100_000, run.t, h) for h in run.heights[:3])
     assert regret < 1.4 and disappointment > 1.9
 

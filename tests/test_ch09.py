@@ -11,8 +11,8 @@ from mnl_lib import bounds
 from mnl_lib.chapters import ch09
 from mnl_lib.chapters.ch09.plot_race import MARKETS, favourites, my_policy
 from mnl_lib.chapters.ch09.plot_radii import KL, NARROW, WIDE, index
-from mnl_lib.chapters.ch09.plot_shrink import shrunk
-from mnl_lib.chapters.shared.entrants import TINY, remembered
+from mnl_lib.chapters.ch09.plot_shrink import every_factor, shrunk
+from mnl_lib.chapters.shared.races import TINY
 
 SHOP, GRADED = mnl.markets.shop(), mnl.markets.graded(10, 4)
 L = mnl.log_term(10, 10**5)
@@ -27,8 +27,8 @@ def finals(market, policies, T, runs, seed):
 @each_seed
 def test_the_bakers_complaint(seed):
     trace = mnl.record(SHOP, mnl.UCB(), 20_000, seed)
-    dearest = trace.offered[:, :3].all(axis=1)
-    assert trace.lengths[dearest].sum() == pytest.approx(10_000, rel=0.15)
+    first_guess = trace.offered[:, :3].all(axis=1)
+    assert trace.lengths[first_guess].sum() == pytest.approx(10_000, rel=0.15)
 
 
 @each_seed
@@ -111,19 +111,27 @@ def test_the_price_of_laziness(seed):
     assert math.floor(10 * (1 + math.log2(10**5))) == 176
 
 
-def test_no_market_favours_the_tie_break_or_breaks_the_cap():
-    for n, K in ((2, 1), (10, 4), (12, 11)):
-        assert favourites(n, K).u[0] == 0.5 and sum(favourites(n, K).u == 1) == K
-        assert all(make(n, K).u.max() <= 1 for make in MARKETS.values())
+@pytest.mark.parametrize("n, K", [(2, 1), (3, 1), (5, 2), (7, 3), (10, 4), (12, 11), (15, 7)])
+def test_no_rule_for_ties_finds_the_favourites(n, K):
+    """Whatever order the items are in, a seller who learns nothing shows the fewest of them."""
+    market, rng = favourites(n, K), np.random.default_rng(0)
+    assert sum(market.u == 1) == K and set(market.u[list(market.best.items)]) == {1}
+    for order in (np.arange(n), np.arange(n)[::-1], rng.permutation(n)):
+        shuffled = mnl.Market(market.r[order], market.u[order], K)
+        result = mnl.simulate(shuffled, learns_nothing, 100)
+        assert sum(shuffled.u[list(result.offer[0])] == 1) == max(0, 2 * K - n)
+        assert result.mean[-1] > 0.1
+    assert all(make(n, K).u.max() <= 1 for make in MARKETS.values())
 
 
-def test_finished_experiments_are_remembered_and_abandoned_ones_are_not():
-    def results(T):
-        return remembered(("test", T), lambda: [(SHOP, WIDE, T)], 2, 0)
+def learns_nothing(N, purchases, L):
+    return 1.0
 
-    *_, (first,) = results(100)
-    assert next(results(100))[0] is first
-    assert next(results(10**10))[0] is not next(results(10**10))[0]
+
+def test_finished_runs_are_remembered_and_abandoned_ones_are_not():
+    *_, finished = every_factor(3, 100, 0)
+    assert next(every_factor(3, 100, 0))[0] is finished[0]
+    assert next(every_factor(3, 10**10, 0))[0] is not next(every_factor(3, 10**10, 0))[0]
 
 
 def test_a_readers_function_joins_the_race():
@@ -142,7 +150,7 @@ def test_a_slow_function_gets_a_short_race():
         return float(Fraction(int(purchases) + 1, int(N) + 1))
 
     with pytest.warns(mnl.SlowPolicyWarning):
-        assert ch09.race_with(exact).values()["T"] == 1000
+        assert ch09.race_with(exact).values()["T"] == 5000
 
 
 def test_the_two_indices_almost_agree_on_a_popular_cake():

@@ -11,10 +11,10 @@ import mnl_lib as mnl
 from mnl_lib import bounds, claims
 from mnl_lib.app import notebooks
 from mnl_lib.chapters import ch10
-from mnl_lib.chapters.ch10.cloud import showroom
 from mnl_lib.chapters.ch10.plot_keen import TOPS, capped_choice
 from mnl_lib.chapters.ch10.plot_segments import market_and_odds
 from mnl_lib.chapters.ch10.plot_shelf import CAPACITIES, PUBLIC, ranked, shares_of_optimum
+from mnl_lib.chapters.ch10.showroom import showroom
 
 CARS, NARROW = mnl.markets.cars(), mnl.UCB(8, 4)
 each_seed = pytest.mark.parametrize("seed", range(3))

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from ... import UCB, NaiveUCB, Policy, Result, count_assortments, markets, stream
 from ...engine.naive import MAX_ARMS
 from ...ui import Explorer, Frame, Seed, Slider, style
+from ..shared.races import highest_mean, regret_axes
 
 CAPACITIES = range(1, 11)
 
@@ -44,8 +45,7 @@ def _race(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
             style.regret_curve(left, result)
         if J > MAX_ARMS:
             left.plot([], [], linestyle="", label=f"Naive UCB not run: {style.short(J)} arms")
-        top = style.ceiling(1.2 * max(result.mean.max(initial=0) for result in results))
-        left.set(xlim=(0, T), ylim=(-0.01 * top, top), xlabel="customers so far", ylabel="regret")
+        regret_axes(left, T, 1.2 * highest_mean(results))
         left.set_title(f"Revenue lost ({style.sizes(n, K)})")
         left.legend()
         _unknowns(right, n, K, T)

@@ -1,23 +1,26 @@
 """One recorded run of MNL-UCB, with a slider for time."""
 
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
-from ... import UCB, Market, radius, record
+from ... import UCB, Market, MixedMarket, radius, record
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ...ui.canvas import Canvas
 from ..shared.bakery import RADIUS, SIZES, bakery
+from ..shared.own_market import above_one, drawable, label, money, named, showing, unit
 
-STEPS = 100
+STEPS, MOST_ITEMS = 100, 20
+EDGE = 1.06  # Where a utility or an estimate above 1 is drawn.
 
 
-class Film(NamedTuple):
+class Moments(NamedTuple):
     """A run, thinned to a row for each hundredth of the horizon."""
 
     t: Floats
@@ -25,15 +28,17 @@ class Film(NamedTuple):
     N: Floats
     u_hat: Floats
     lower: Floats
-    upper: Floats
+    index: Floats
     offered: NDArray[np.bool_]
     regret: Floats
     share: Floats  # Of the customers between two rows: the part who saw each item.
 
 
 @lru_cache(maxsize=64)
-def film(n: int, K: int, T: int, constants: tuple[float, float], seed: int) -> Film:
-    trace = record(bakery(n, K), UCB(*constants), T, seed)
+def moments(market: Market, T: int, constants: tuple[float, float], seed: int) -> Moments:
+    trace = record(market, UCB(*constants), T, seed, allow_large_u=True)
+    if not len(trace):
+        raise ValueError(f"all {T:,} customers bought, so no epoch ended.{above_one(market)}")
     t, ends = np.linspace(0, T, STEPS + 1), np.cumsum(trace.lengths)
     epoch = np.minimum(np.searchsorted(ends, t, side="right"), len(trace) - 1)
     N, u_hat = trace.N[epoch], trace.u_hat[epoch]
@@ -42,32 +47,32 @@ def film(n: int, K: int, T: int, constants: tuple[float, float], seed: int) -> F
     clock = np.r_[0, ends]
     seen = [np.interp(t, clock, np.r_[0, np.cumsum(on * trace.lengths)]) for on in trace.offered.T]
     share = np.diff(seen) / np.maximum(np.diff(np.minimum(t, ends[-1])), 1)
-    return Film(t, epoch, N, u_hat, lower, trace.index[epoch], trace.offered[epoch], regret, share)
+    index, offered = trace.index[epoch], trace.offered[epoch]
+    return Moments(t, epoch, N, u_hat, np.minimum(lower, 1), index, offered, regret, share)
 
 
-def _segments(ax: Axes, start: Floats, stop: Floats, rows: Floats, **look: object) -> None:
-    gaps = np.full(len(rows), np.nan)
-    x, y = np.c_[start, stop, gaps].ravel(), np.repeat(rows, 3)
-    ax.plot(x, y, solid_capstyle="butt", **look)
-
-
-def _beliefs(ax: Axes, market: Market, run: Film, now: int) -> None:
+def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     n, rows, tried = market.n, np.arange(market.n, dtype=float), run.N[now] > 0
     on = np.flatnonzero(run.offered[now])
     style.bars(ax, 0.65, on + 0.46, on - 0.46, 1.4, color=style.OFFERED, alpha=0.16)
-    thick = min(13, 100 / n)
-    _segments(ax, run.lower[now], run.upper[now], rows, color=style.ORANGE, alpha=0.45, lw=thick)
+    interval = {"color": style.ORANGE, "alpha": 0.45, "linewidth": max(8, min(13, 100 / n))}
+    ax.hlines(rows, run.lower[now], run.index[now], **interval)
     ax.plot(
-        run.upper[now], rows, **style.UPPER_MARK | {"marker": "<", "markersize": 10}, label="hope ū"
+        run.index[now],
+        rows,
+        **style.UPPER_MARK | {"marker": "<", "markersize": 10},
+        label="index ū",
     )
-    estimates = np.minimum(run.u_hat[now], 1.06)[tried]
+    estimates = np.minimum(run.u_hat[now], EDGE)[tried]
     ax.plot(estimates, rows[tried], **style.ESTIMATE_MARK | {"markersize": 11}, label="estimate û")
-    ax.plot(market.u, rows, **style.TRUE_MARK, label="true u")
+    ax.plot(np.minimum(market.u, EDGE), rows, **style.TRUE_MARK, label="true u")
     for i, N in enumerate(run.N[now]):
         ax.text(1.33, i, f"{N:,.0f}", ha="right", va="center", size=10.5)
     head = -0.5 - 0.055 * n
     ax.text(1.33, head, "epochs N", ha="right", va="center", size=10.5, color=style.GREY)
-    ax.set_yticks(rows, [f"{name} {r:.2f}" for name, r in zip(market.names, market.r, strict=True)])
+    prices = [money(r, market) for r in market.r]
+    names = [label(name, max(12 - max(map(len, prices)), 5)) for name in market.names]
+    ax.set_yticks(rows, map("{} ({})".format, names, prices), size=11)
     ax.set(xlim=(-0.04, 1.35), ylim=(n - 0.45, -0.5 - 0.11 * n), xticks=np.linspace(0, 1, 5))
     ax.set(xlabel="utility")
     ax.legend(
@@ -76,7 +81,7 @@ def _beliefs(ax: Axes, market: Market, run: Film, now: int) -> None:
     )  # fmt: skip
 
 
-def _windows(ax: Axes, market: Market, run: Film, now: int) -> None:
+def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
     """A ribbon for each item, as thick as the share of customers who saw it."""
     for part, colour in ((slice(now, STEPS), "#e6e6e6"), (slice(0, now), style.OFFERED)):
         x = np.c_[run.t[:-1], run.t[1:]][part].ravel()
@@ -84,17 +89,19 @@ def _windows(ax: Axes, market: Market, run: Film, now: int) -> None:
         ribbons = [np.c_[np.r_[x, x[::-1]], i + np.r_[h, -h[::-1]]] for i, h in enumerate(halves)]
         if len(x):
             ax.add_collection(PolyCollection(ribbons, color=colour, linewidth=0))
-    names = [f"{'★ ' * (i in market.best.items)}{name}" for i, name in enumerate(market.names)]
+    best = market.best.items
+    names = ["★ " * (i in best) + label(name, 9) for i, name in enumerate(market.names)]
     ax.set_yticks(range(market.n), names, size=10.5)
     ax.set(ylim=(market.n - 0.4, -0.6), xticks=[])
 
 
 def _scrub(
     left: Axes, top: Axes, bottom: Axes, now: int, n: int, K: int, T: int,
-    constants: tuple[float, float], seed: int,
+    constants: tuple[float, float], seed: int, market: Market | None = None,
 ) -> str:  # fmt: skip
-    market, run = bakery(n, K), film(n, K, T, constants, seed)
-    t, S = run.t[now], np.flatnonzero(run.offered[now])
+    market = market or bakery(n, K)
+    run = moments(market, T, constants, seed)
+    t, S = run.t[now], np.flatnonzero(run.offered[now]).tolist()
     _beliefs(left, market, run, now)
     left.set_title(f"Beliefs after {t:,.0f} customers")
     _windows(top, market, run, now)
@@ -103,28 +110,28 @@ def _scrub(
     bottom.plot(run.t[now:], run.regret[now:], color=style.PALE)
     bottom.plot(run.t[: now + 1], run.regret[: now + 1], **style.REGRET)
     bottom.plot(t, run.regret[now], "o", color=style.RED, clip_on=False, zorder=5)
-    tick = style.ceiling(run.regret[-1] / 2)
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    look = {"transform": bottom.transAxes, "va": "top", "size": 10.5, "bbox": backing}
-    bottom.text(0.02, 0.97, UCB(*constants).label, **look, zorder=4)
+    tick = style.ceiling(max(run.regret[-1] / 2, unit(market)))
+    corner = {"transform": bottom.transAxes, "va": "top", "size": 10.5, "bbox": style.BACKING}
+    bottom.text(0.02, 0.97, UCB(*constants).label, **corner, zorder=4)
     bottom.set(ylim=(0, 1.3 * max(tick, run.regret[-1])), yticks=[0, tick], xticks=[0, T / 2, T])
     bottom.set(xlabel="customers so far", ylabel="regret")
     for ax in (top, bottom):
         ax.axvline(t, color=style.GREY, linewidth=1.2, clip_on=False)
         ax.set_xlim(0, T)
 
-    hoped = Market(market.r, run.upper[now], K).revenue(S)
+    optimistic = Market(market.r, run.index[now], K).revenue(S)
     return (
-        f"Epoch {run.epoch[now] + 1:,} shows {', '.join(market.names[i] for i in S) or 'nothing'}."
-        f" She hopes for {hoped:.3f} a customer and gets {market.revenue(S):.3f}; the best window"
-        f" (★) gets {market.best.revenue:.3f}. Regret so far: {run.regret[now]:,.0f}."
+        f"Epoch {run.epoch[now] + 1:,} shows {named(market, S, 12)}. Its optimistic revenue is"
+        f" {money(optimistic, market)} a customer, and it earns {money(market.revenue(S), market)};"
+        f" the best window (★) earns {money(market.best.revenue, market)}."
+        f" Regret so far: {money(run.regret[now], market)}.{above_one(market)}"
     )
 
 
 class Timeline(Slider):
     """A slider with a row to itself, so that a hand can stop at any of its many positions."""
 
-    def widget(self) -> Any:
+    def widget(self) -> object:
         slider = super().widget()
         slider.layout = {"flex": "1 1 98%"}
         return slider
@@ -142,7 +149,12 @@ class Stacked(Explorer):
         return canvas
 
 
-scrub = Stacked(
+def _own(market: MixedMarket) -> Explorer:
+    explorer = showing(scrub, drawable(market, MOST_ITEMS), MOST_ITEMS, "The end", "No optimism")
+    return replace(explorer, height=scrub.height + 0.3 * max(market.n - 12, 0))
+
+
+scrub: Explorer = Stacked(
     _scrub,
     {
         "now": Timeline("time", range(STEPS + 1), 30, lambda now: f"{now}% of T"),
@@ -150,15 +162,17 @@ scrub = Stacked(
         "constants": RADIUS,
         "seed": Seed(),
     },
-    alt="For each cake, a confidence interval around its true utility at one moment of a run;"
-    " beside it, ribbons that show when each cake was in the window, above the regret curve.",
+    alt="For each item, a confidence interval around its true utility at one moment of a run;"
+    " beside it, ribbons that show when each item was in the window, above the regret curve.",
     presets={
         "Nothing learned": {"now": 2},
-        "Hopes fall": {"now": 10},
+        "Indices fall": {"now": 10},
         "The end": {"now": 100},
         "Twelve recipes": {"now": 100, "n": 12, "T": 200_000},
         "No optimism": {"now": 100, "constants": (0, 0)},
     },
+    cited=[{"now": 13}, {"now": 14}, *({"now": 100, "T": T} for T in (50_000, 200_000, 500_000))],
+    for_market=_own,
     panels=(1, 1, 1),
     height=4.2,
 )

@@ -61,5 +61,6 @@ wait = Explorer(
         "A billion customers": {"T": 10**9},
         "Radius (8, 4)": {"constants": (8, 4)},
     },
+    cited=[{"u_hat": 0.6}],
     panels=(1,),
 )

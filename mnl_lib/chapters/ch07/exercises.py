@@ -5,8 +5,8 @@ import numpy as np
 from ... import bounds, markets
 from ...ui import Function, Number, OneOf
 
-_SHOP, _DEAREST = markets.shop(), [0, 1, 2]
-_GAP, _U = _SHOP.best.revenue - _SHOP.revenue(_DEAREST), float(_SHOP.u[_DEAREST].sum())
+_SHOP, _WINDOW = markets.shop(), [0, 1, 2]
+_GAP, _U = _SHOP.best.revenue - _SHOP.revenue(_WINDOW), float(_SHOP.u[_WINDOW].sum())
 
 cost_of_an_epoch = Number(
     (1 + _U) * _GAP,
@@ -15,7 +15,7 @@ cost_of_an_epoch = Number(
         _GAP: "That is the cost of one customer. How many does an epoch have on average?",
         _U * _GAP: "The customer who buys nothing saw the wrong window too. Count her.",
         4 * _GAP: "K + 1 only bounds the mean length. Use the utilities of these three cakes.",
-        3 - _U: "That is P3's bound on D while every hope is 1. D itself uses no hopes.",
+        3 - _U: "That is P3's bound on D while every index is 1. D itself uses no index.",
     },
     tolerance=0.02,
 )
@@ -25,12 +25,8 @@ every_good_run = OneOf(
     "Those two follow from (∗∗) by algebra. The others compare a random sum with its mean.",
     {
         frozenset("ABC"): "B is P5 without its expectation. A run of long epochs breaks it.",
-        frozenset(
-            "ACD"
-        ): "D fails when many customers leave at once: each adds U, which can pass 1.",
-        frozenset(
-            "ABCD"
-        ): "G limits the estimates. It does not make an epoch last its mean length.",
+        frozenset("ACD"): "D fails if many customers leave: each adds U, which can pass 1.",
+        frozenset("ABCD"): "G limits the estimates. It does not give an epoch its mean length.",
         frozenset("A"): "A is one of them. Does the proof of P6 take an expectation anywhere?",
         frozenset("C"): "C is one of them. Does the proof of P1 take an expectation anywhere?",
     },

@@ -24,7 +24,7 @@ def disappointment(trace: Trace) -> Floats:
 
 class Chain(NamedTuple):
     epoch: Floats  # A few hundred of them, evenly spread on a logarithmic axis.
-    hoped: Floats
+    optimistic: Floats
     earned: Floats
     sides: Floats  # A row for each quantity in the chain of inequalities, the smallest first.
     failures: list[int]  # For each inequality, over all the epochs.
@@ -39,24 +39,24 @@ def chain(n: int, K: int, T: int, greedy: bool, seed: int) -> Chain:
     sides = np.array([bounds.epoch_regret(trace), disappointment(trace), excess, widths])
     failures = (np.diff(sides, axis=0) < -ROUNDING).sum(axis=1).tolist()
     shown = np.unique(np.geomspace(1, len(trace), 400).round().astype(int)) - 1
-    hoped = bounds.optimistic_revenue(trace)
-    return Chain(shown + 1.0, hoped[shown], trace.revenues[shown], sides[:, shown], failures)
+    optimistic = bounds.optimistic_revenue(trace)[shown]
+    return Chain(shown + 1.0, optimistic, trace.revenues[shown], sides[:, shown], failures)
 
 
 def _one_epoch(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, seed: int) -> str:
     run, best = chain(n, K, T, greedy, seed), bakery(n, K).best.revenue
     dots = {"color": style.RED, "linestyle": "", "marker": "o", "markersize": 3, "zorder": 3}
-    left.plot(run.epoch, run.hoped, **style.UPPER, label="hoped for, R̄(S)")
+    left.plot(run.epoch, run.optimistic, **style.UPPER, label="optimistic, R̄(S)")
     left.axhline(best, **style.TRUTH, linewidth=1.5, label="best possible, β*")
     left.plot(run.epoch, run.earned, **dots, label="earned, R(S)")
     left.set(ylim=(0, 1), ylabel="revenue from a customer")
     left.set_title(POLICIES[greedy].label)
     left.legend(loc="upper right", fontsize=10.5, borderpad=0, borderaxespad=0.2)
 
-    D, hope, excess, widths = np.maximum(run.sides, FLOOR)
+    D, disappointed, excess, widths = np.maximum(run.sides, FLOOR)
     right.plot(run.epoch, widths, **style.THEORY, label="Σ widths")
     right.plot(run.epoch, excess, **style.ESTIMATE, label="Σ(ū − u)")
-    right.plot(run.epoch, hope, **style.UPPER, label="(1+U)(R̄ − R)")
+    right.plot(run.epoch, disappointed, **style.UPPER, label="(1+U)(R̄ − R)")
     right.plot(run.epoch, D, **dots, label="regret D")
     right.set(yscale="log", ylim=(FLOOR / 2, 1e6), ylabel="revenue in an epoch")
     right.set_yticks([FLOOR, 0.01, 1, 100, 10**4], ["≤ 10⁻⁴", "0.01", "1", "100", "10⁴"])
@@ -74,9 +74,10 @@ def _one_epoch(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, se
 chain_of_bounds = Explorer(
     _one_epoch,
     {**SIZES, "greedy": Toggle("drop the radius", False), "seed": Seed()},
-    alt="The hoped-for revenue stays above the optimum and the earned revenue below it. Beside"
+    alt="The optimistic revenue stays above the optimum and the earned revenue below it. Beside"
     " them, an epoch's regret lies under three successive bounds throughout the run.",
     presets={"No optimism": {"greedy": True}, "Twelve recipes": {"n": 12}},
+    cited=[{"greedy": True, "seed": seed} for seed in (1, 2, 3)],
     height=4.0,
     margins=(0.9, 0.4, 0.65, 0.35, 1.15),
 )

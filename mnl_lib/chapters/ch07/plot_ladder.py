@@ -1,15 +1,17 @@
 """The whole proof as a ladder, on one recorded run."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import UCB, bounds, record
+from ... import UCB, Market, MixedMarket, bounds, record
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ..shared.bakery import SIZES, bakery
+from ..shared.own_market import above_one, drawable, money, showing, unit
 from .plot_chain_of_bounds import disappointment
 from .plot_proof_map import ON_AVERAGE, ON_G
 
@@ -28,14 +30,15 @@ class Rung(NamedTuple):
 RUNGS = (
     Rung("this run's regret", "", style.RED, "The sum of β* − R(S) over the customers."),
     Rung("Σ D", "P5, on average", style.RED, "Each completed epoch is charged its mean regret."),
-    Rung("Σ (1+U)(R̄ − R)", "P1, on G", style.ORANGE, "The optimum β* becomes the hope R̄."),
+    Rung("Σ (1+U)(R̄ − R)", "P1, on G", style.ORANGE, "The optimum β* becomes the optimistic R̄."),
     Rung("Σ Σ (ū − u)", "P2, P3, on G", style.BLUE, "Revenue errors become utility errors."),
     Rung("Σ Σ widths", "P4, on G", style.PURPLE, "Each error becomes the worst that G allows."),
     Rung("item by item", "P6, every run", style.PURPLE, "Each item's widths are summed."),
     Rung("Cauchy–Schwarz", "P6, every run", style.PURPLE, "The items share the sales equally."),
     Rung("the theorem", "P7, on average", style.BLACK, "ΣU becomes T, and 2A becomes 20."),
 )
-LOWEST, HIGHEST = 0.1, 1e6
+MOST_ITEMS = 200
+MOST_RECORDED = 10**7  # n·T, since a recorded run keeps n numbers for every epoch.
 
 
 class Climb(NamedTuple):
@@ -45,8 +48,10 @@ class Climb(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def climb(n: int, K: int, T: int, seed: int) -> Climb:
-    trace = record(bakery(n, K), UCB(), T, seed)
+def climb(market: Market, T: int, seed: int) -> Climb:
+    trace = record(market, UCB(), T, seed)
+    if not len(trace):
+        raise ValueError(f"all {T:,} customers bought, so no epoch ended; raise T")
     regret, expected, *rest = bounds.ladder(trace)
     shown = np.unique(np.geomspace(1, len(trace), 120).round().astype(int)) - 1
     rungs = [regret, expected, np.cumsum(disappointment(trace)), *rest]
@@ -56,71 +61,96 @@ def climb(n: int, K: int, T: int, seed: int) -> Climb:
     return Climb(np.r_[t, T], heights, bool(bounds.good_so_far(trace)[-1]))
 
 
-def _factor(low: float, high: float) -> str:
-    if low < 1e-6:
+def _factor(low: float, high: float, market: Market) -> str:
+    if money(low, market) == "0":
         return "from 0"
     return f"×{high / low:,.{2 if high < 9.9 * low else 0}f}"
 
 
-def _bars(ax: Axes, values: Floats, T: int) -> None:
+def _limits(market: Market, T: int) -> tuple[float, float, Floats]:
+    """The ends of the axis of revenue, and its ticks."""
+    one = 10 ** np.round(np.log10(unit(market)))
+    hundreds = max(3, np.ceil(np.log10(bounds.regret_bound(market.n, T) * unit(market) / one) / 2))
+    return one / 10, one * 100**hundreds, one * 100 ** np.arange(hundreds + 1)
+
+
+def _bars(ax: Axes, values: Floats, market: Market, T: int) -> None:
     """Each rung as a bar: pale up to the rung below, and dark for what this step adds."""
-    rows, ends = np.arange(len(values)), np.maximum(values, LOWEST)
-    starts, span = np.r_[LOWEST, ends[:-1]], (rows + 0.36, rows - 0.36)
+    lowest, highest, ticks = _limits(market, T)
+    rows, ends = np.arange(len(values)), np.maximum(values, lowest)
+    starts, span = np.r_[lowest, ends[:-1]], (rows + 0.36, rows - 0.36)
     pale = [ON_G if rung.pathwise else ON_AVERAGE for rung in RUNGS]
     dark = [rung.colour for rung in RUNGS]
-    style.bars(ax, (LOWEST + starts) / 2, *span, starts - LOWEST, color=pale)
+    style.bars(ax, (lowest + starts) / 2, *span, starts - lowest, color=pale)
     style.bars(ax, (starts + ends) / 2, *span, ends - starts, color=dark, linewidth=1.5)
 
     column = {"transform": ax.get_yaxis_transform(), "ha": "right", "va": "center"}
     for k, value in enumerate(values):
-        ax.text(1.2, k, f"{value:,.0f}", **column, size=11.5)
+        ax.text(1.22, k, money(value, market), **column, size=11.5)
         if k:
-            ax.text(1.25 * LOWEST, k, RUNGS[k].reason, va="center", size=10.5)
-            ax.text(1.42, k, _factor(values[k - 1], value), **column, weight="bold")
+            ax.text(1.25 * lowest, k, RUNGS[k].reason, va="center", size=10.5)
+            ax.text(1.44, k, _factor(values[k - 1], value, market), **column, weight="bold")
     head = len(RUNGS) - 0.25
-    ax.text(1.2, head, "height", **column, size=10.5, color=style.GREY)
-    ax.text(1.42, head, "slack", **column, size=10.5, color=style.GREY)
-    ax.axvline(T, **style.GUIDE)
-    ax.text(T, head, "T ", size=11, color=style.GREY, ha="right", va="center")
+    ax.text(1.22, head, "height", **column, size=10.5, color=style.GREY)
+    ax.text(1.44, head, "slack", **column, size=10.5, color=style.GREY)
+    trivial, name = T * unit(market), "T " if unit(market) == 1 else "T × highest price "
+    ax.axvline(trivial, **style.GUIDE)
+    ax.text(trivial, head, name, size=11, color=style.GREY, ha="right", va="center")
     labels = [f"{rung.formula}  {k}" for k, rung in enumerate(RUNGS)]
     ax.set_yticks(range(len(RUNGS)), labels, size=11.5)
-    ax.set(xscale="log", xlim=(LOWEST, HIGHEST), xticks=[1, 100, 10**4, 10**6])
+    ax.set(xscale="log", xlim=(lowest, max(highest, trivial)), xticks=ticks)
     ax.set(ylim=(-0.6, len(RUNGS) + 0.05), xlabel="revenue, after all T customers")
 
 
-def _ladder(left: Axes, right: Axes, rung: int, n: int, K: int, T: int, seed: int) -> str:
-    run = climb(n, K, T, seed)
+def _draw(
+    left: Axes, right: Axes, rung: int, n: int, K: int, T: int, seed: int,
+    market: Market | None = None,
+) -> str:  # fmt: skip
+    market = market or bakery(n, K)
+    run = climb(market, T, seed)
     values = run.heights[:, -1]
-    _bars(left, values[: rung + 1], T)
+    _bars(left, values[: rung + 1], market, T)
     left.set_title(f"The ladder ({style.sizes(n, K)}, T = {T:,})")
 
-    for k, heights in enumerate(np.maximum(run.heights[: rung + 1], 1e-9)):
+    lowest, highest, ticks = _limits(market, T)
+    curves = np.maximum(run.heights[: rung + 1], lowest)
+    for k, curve in enumerate(curves):
         dashes = "-" if RUNGS[k].pathwise else "--"
-        right.plot(run.t, heights, dashes, color=RUNGS[k].colour, lw=3 if k == rung else 1.5)
+        right.plot(run.t, curve, dashes, color=RUNGS[k].colour, lw=3 if k == rung else 1.5)
     if rung:
-        below, above = np.maximum(run.heights[rung - 1 : rung + 1], 1e-9)
-        right.fill_between(run.t, below, above, color=RUNGS[rung].colour, alpha=0.2, linewidth=0)
-    right.set(xlim=(0, T), xticks=[0, T], yscale="log", ylim=(10, 1e6), yticks=[10, 1e3, 1e5])
+        right.fill_between(run.t, *curves[-2:], color=RUNGS[rung].colour, alpha=0.2, linewidth=0)
+    right.set(xlim=(0, T), xticks=[0, T], yscale="log", ylim=(0.8 * lowest, highest), yticks=ticks)
     right.set(xlabel="customers so far", title="As the run goes on")
 
-    text = f"Rung {rung}: {values[rung]:,.0f}. {RUNGS[rung].step}"
-    if rung and values[0] > 1e-6:
-        text += f" In all, {_factor(values[0], values[rung])} this run's regret."
+    text = f"Rung {rung}: {money(values[rung], market)}. {RUNGS[rung].step}"
+    if rung and money(values[0], market) != "0":
+        text += f" In all, {_factor(values[0], values[rung], market)} this run's regret."
     return f"{text} The band (∗∗) {'held before every epoch' if run.good else 'was left'}."
 
 
-ladder = Explorer(
-    _ladder,
+def _own(market: MixedMarket) -> Explorer:
+    explorer = showing(ladder, drawable(market, MOST_ITEMS), MOST_ITEMS, "Start at the bottom")
+    if reason := above_one(market):
+        raise ValueError(f"the proof does not cover this market.{reason} ch06.scrub can show it.")
+    horizons = [T for T in SIZES["T"].values if market.n * T <= MOST_RECORDED]
+    T = Slider(SIZES["T"].label, horizons, min(horizons[-1], SIZES["T"].default))
+    return replace(explorer, controls={**explorer.controls, "T": T})
+
+
+ladder: Explorer = Explorer(
+    _draw,
     {"rung": Slider("climb to rung", range(len(RUNGS)), len(RUNGS) - 1), **SIZES, "seed": Seed()},
     alt="Eight bars on a logarithmic scale rise from one run's regret to the theorem's bound. Each"
-    " is marked with its claim and the factor it gives away; the step P1 gives away most.",
+    " is marked with its claim and the factor it gives away.",
     presets={
         "Start at the bottom": {"rung": 0},
         "The price of optimism": {"rung": 2},
         "A short run": {"T": 2000},
         "A long run": {"T": 500_000},
     },
+    cited=[*({"rung": k} for k in range(len(RUNGS))), *({"seed": seed} for seed in (1, 2, 3))],
+    for_market=_own,
     panels=(3.7, 1.9),
     height=4.2,
-    margins=(1.75, 0.45, 0.6, 0.35, 2.25),
+    margins=(1.75, 0.45, 0.6, 0.35, 2.35),
 )

@@ -31,15 +31,16 @@ def _customers(gap: float) -> float:
 
 
 customers_needed = Number(
-    _customers(0.9),
+    round(_customers(0.9)),
     "That is for one item, however cleverly she tests, and a tenth of the ε needs 100 times more.",
     {
+        647: "Nearly. At m = 647 the bound is still just below 0.9. Did you round down?",
+        649: "Nearly. At m = 648 the bound is exactly 0.9, which is enough.",
         _customers(0.95): "She says 'hidden' 5% of the time in the other world, so the gap is 0.9.",
         _customers(0.9) / 2: "Pinsker's inequality has KL/2 under the root.",
         _customers(0.9) / 0.9: "Square the gap when you remove the root.",
         _customers(0.9) / 10: "ε is squared in L2.",
     },
-    tolerance=2e-3,
 )
 
 what_the_bound_forbids = OneOf(

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import UCB, Market, Result, bounds, markets, stream
+from ... import UCB, Market, Result, bounds, stream
 from ..._validate import Floats
 from ...engine.simulation import CORES
 from ...ui import Slider, style
+from ..shared.ties import losing_ties
 
 ITEMS = Slider("items n", [8, 16, 32, 64, 128], 16)
 CAPACITY = Slider("capacity K", [2, 4, 8, 16], 4)
@@ -35,9 +36,8 @@ _remembered: Finished = {}
 
 
 def market(n: int, K: int, epsilon: float) -> Market:
-    """The adversary chooses W, so it goes last in the list, where no tie-break favours it."""
-    shuffled = markets.lower_bound(n, K, epsilon)
-    return Market(shuffled.r, np.sort(shuffled.u), K)
+    """The hidden set W is the last K items."""
+    return losing_ties((1 + epsilon * (np.arange(n) >= n - K)) / K, K)
 
 
 def _stages(cases: Sequence[Case]) -> list[list[Case]]:

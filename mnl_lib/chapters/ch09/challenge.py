@@ -1,26 +1,32 @@
 """The exercise in which the reader's policy must beat KL-UCB."""
 
-from collections.abc import Callable
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
-from ... import KLUCB, IndexPolicy, PolicyError, Result, markets, sweep
+import numpy as np
+
+from ... import KLUCB, Result, markets, simulate
 from ...indices import greedy_index, ucb_index
 from ...ui import Exercise
-from ...ui.exercise import UNTOUCHED, Verdict
+from ...ui.exercise import Verdict
+from ...ui.trial import Endless, Outcome, trial
 from .plot_race import favourites
 
 T, RUNS = 20_000, 20
+MARKETS = markets.shop(), markets.graded(10, 4), favourites(10, 4)
 TOO_BOLD = (
     "KL-UCB has less regret. In some runs your index for an item of the best set ended below its"
     " true utility, and the item had been dropped. Leave more room for bad luck."
 )
 TOO_CAUTIOUS = (
-    "KL-UCB has less regret, although no lost race ended with a good item written off. Your index"
-    " keeps poor items on show for too long, so let it come down sooner."
+    "KL-UCB has less regret, although no run ended with a good item underrated and dropped. You"
+    " keep poor items on show for too long, so let their index come down sooner."
 )
+ENDLESS = "Your policy was still running after some seconds. Does each of its loops end?"
 
 
-def wrote_off_a_good_item(result: Result) -> bool:
+def _dropped_a_good_item(result: Result) -> bool:
     market: Any = result.market
     return any(
         i not in offer and index[i] < market.u[i]
@@ -29,37 +35,38 @@ def wrote_off_a_good_item(result: Result) -> bool:
     )
 
 
+def _rehearse(attempt: Any) -> None:
+    """Run her code a little in plain Python, where an endless loop can be stopped."""
+    if isinstance(attempt, type):
+        simulate(MARKETS[0], attempt, 300)
+        return
+    rng = np.random.default_rng(0)
+    for N, u_hat, extra in product([*range(20), 100, 10_000], [0, 0.2, 1, 2], [(), (rng,)]):
+        with suppress(Exception):  # The race reports errors, with their arguments.
+            attempt(float(N), float(round(u_hat * N)), 10.0, *extra)
+
+
 class Challenge(Exercise):
     """Judged by simulation, with the advice chosen by how the policy lost."""
 
-    def check(self, attempt: Callable[..., float]) -> Verdict:
-        if self.is_blank(attempt):
-            return UNTOUCHED
-        if not callable(attempt):
-            return Verdict("Not yet", "Pass the function itself, without calling it.")
-        shops = [markets.shop(), markets.graded(10, 4), favourites(10, 4)]
-        try:
-            policy = IndexPolicy(attempt)
-            if policy.why_slow:
-                return Verdict("Not yet", "This race is too long for a policy in plain Python.")
-            mine, rival = (
-                sweep([(shop, p, T) for shop in shops], RUNS, progress=False)
-                for p in (policy, KLUCB())
-            )
-        except PolicyError as error:
-            return Verdict("Not yet", str(error))
-        pairs = list(zip(mine, rival, strict=True))
-        if lost := [own for own, other in pairs if own.mean[-1] >= other.mean[-1]]:
-            bold = any(map(wrote_off_a_good_item, lost))
-            return Verdict("Not yet", TOO_BOLD if bold else TOO_CAUTIOUS)
-        scores = ", ".join(f"{a.mean[-1]:,.0f} against {b.mean[-1]:,.0f}" for a, b in pairs)
-        return Verdict("Correct", f"Mean regret {scores}. {self.why}")
-
     def is_blank(self, attempt: Any) -> bool:
-        try:
-            return super().is_blank(attempt) or attempt(1.0, 0.0, 10.0) is ...
-        except Exception:
-            return False  # A random policy takes four arguments; `check` reports real faults.
+        return super().is_blank(attempt) or trial(attempt, 1.0, 0.0, 10.0).value is ...
+
+    def judge(self, attempt: Any) -> Verdict:
+        if isinstance((rehearsal := trial(_rehearse, attempt)).error, Endless):
+            return Verdict("Not yet", ENDLESS, rehearsal.line)
+        scores = []
+        for market in MARKETS:
+            try:
+                hers = simulate(market, attempt, T, RUNS, progress=False)
+            except ValueError as error:  # It is no policy, or it failed.
+                return Verdict("Not yet", str(error), Outcome(error=error.__cause__).line)
+            rival = simulate(market, KLUCB(), T, RUNS, progress=False)
+            scores.append(f"{hers.mean[-1]:,.0f} against {rival.mean[-1]:,.0f}")
+            if hers.mean[-1] >= rival.mean[-1]:
+                advice = TOO_BOLD if _dropped_a_good_item(hers) else TOO_CAUTIOUS
+                return Verdict("Not yet", advice, f"Mean regret {', '.join(scores)}.")
+        return Verdict("Correct", f"Mean regret {', '.join(scores)}. {self.why}")
 
 
 def _timid(N: float, purchases: float, L: float) -> float:

@@ -1,6 +1,7 @@
 """Chapter 9's exercise checks."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -35,18 +36,18 @@ covered = OneOf(
 )
 
 
-def _bisected(N: float, purchases: float, L: float, swapped: bool) -> float:
+def _bisected(N: float, purchases: float, L: float, slip: str) -> float:
     u_hat = purchases / N
-    low, high = min(u_hat, 1.0), 1.0
+    low, high = 0 if slip == "from 0" else min(u_hat, 1.0), 1.0
     for _ in range(60):
         q = (low + high) / 2
-        d = divergence(q, u_hat) if swapped else divergence(u_hat, q)
+        d = divergence(q, u_hat) if slip == "swapped" else divergence(u_hat, q)
         low, high = (q, high) if N * d <= 2 * L else (low, q)
     return low
 
 
 def _close(got: float, expected: float) -> bool:
-    return math.isclose(got, expected, abs_tol=1e-5)
+    return math.isclose(got, expected, rel_tol=0, abs_tol=2e-6)
 
 
 kl_by_bisection = Function(
@@ -54,14 +55,23 @@ kl_by_bisection = Function(
     "The library's kl_index finds the same number by Newton's method, in a step or two.",
     {
         (lambda N, purchases, L: kl_index(N, purchases, L / 2)): "The level is 2L, not L.",
-        (lambda N, purchases, L: _bisected(N, purchases, L, swapped=True)): (
+        (lambda N, purchases, L: kl_index(1, purchases / N, L)): "The evidence is N times d(û, q).",
+        partial(_bisected, slip="from 0"): (
+            "Candidates far below û are rejected too, so a search from 0 can go the wrong way."
+            " Start the lower end at min(û, 1)."
+        ),
+        partial(_bisected, slip="swapped"): (
             "The divergence is not symmetric. The estimate comes first: d(û, q)."
         ),
         (lambda N, purchases, L: max(purchases / N, kl_index(N, purchases, L))): (
             "An estimate can exceed 1, but the index must stop at 1."
         ),
     },
-    # NumPy's zero, so that swapping d's arguments gives advice and not a division error.
-    [(500, 100, 10.0), (2000, 1200, 14.0), (80, np.float64(0), 12.0), (10, 3, 12.0), (40, 55, 9.0)],
+    [
+        *((500, 100, 10.0), (2000, 1200, 14.0), (20_000, 14_000, 13.82), (10**6, 3 * 10**5, 15.0)),
+        *((10, 3, 12.0), (1, 1, 9.0), (40, 55, 9.0), (4000, 5500, 9.0)),
+        (80, np.float64(0), 12.0),  # NumPy's zero: swapping d's arguments then raises no error.
+    ],
     _close,
+    endless="Does each pass move one end of the interval to its middle?",
 )

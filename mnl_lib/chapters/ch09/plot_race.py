@@ -6,123 +6,117 @@ from functools import cache, partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import IndexPolicy, Market, Policy, Result, markets, stream
+from ... import IndexPolicy, Market, MixedMarket, Policy, Result, SellerPolicy, markets, stream
+from ...engine import as_policy
 from ...engine.simulation import PolicyLike
-from ...ui import Choice, Explorer, Frame, Pick, Seed, Slider, style
-from ..shared.entrants import (
-    ENTRANTS,
-    axis_end,
-    common_checkpoint,
-    key_panel,
-    look,
-    numbers,
-    picked,
-    rows,
-)
+from ...ui import Choice, Explorer, Frame, Seed, Slider, style
+from ..shared import races
+from ..shared.own_market import above_one, money, showing, unit
+from ..shared.races import look, ticked
+from ..shared.ties import losing_ties
 
-RUNS = 20
+RUNS, MOST_ITEMS = 20, 200
 
 
 def favourites(n: int, K: int) -> Market:
-    """Equal prices, with u = 1 on K hidden items and 1/2 on the rest."""
-    market = markets.lower_bound(n, K, 1)
-    u = np.roll(market.u, -market.u.argmin())  # Ties go to item 0, so it must not be a favourite.
-    return Market(market.r, u / u.max(), K)
+    """Equal prices, with u = 1 on K items in the middle of the list and 1/2 on the rest."""
+    first = max(n - K + 1, 0) // 2
+    u = np.full(n, 0.5)
+    u[first : first + K] = 1
+    return losing_ties(u, K)
 
 
 MARKETS: dict[str, Callable[[int, int], Market]] = {
-    "dear is unpopular": markets.graded,
+    "expensive is unpopular": markets.graded,
     "hidden favourites": favourites,
     "random": markets.uniform,
 }
 
 
-def _spread(ax: Axes, results: Sequence[Result], last: int) -> None:
+def _each_run(ax: Axes, results: Sequence[Result], last: int, one: float) -> None:
     for row, result in enumerate(results):
         final, y = result.regret[:, last], row + np.linspace(-0.25, 0.25, RUNS)
         ax.plot(final, y, "o", color=look(result.policy)["color"], markersize=4, alpha=0.7)
-    if min(result.regret[:, last].min() for result in results) > 10:
-        ax.set_xlim(left=9)
+    if min(result.regret[:, last].min() for result in results) > 10 * one:
+        ax.set_xlim(left=9 * one)
     means = [result.mean[last] for result in results]
     ax.vlines(means, np.arange(len(means)) - 0.4, np.arange(len(means)) + 0.4, style.BLACK, lw=1.5)
 
 
-def _caption(results: Sequence[Result], last: int) -> str:
-    ranked = sorted(results, key=lambda result: round(result.mean[last], 6))
+def _caption(results: Sequence[Result], last: int, shop: MixedMarket) -> str:
+    ranked = sorted(results, key=lambda result: round(result.mean[last] / unit(shop), 6))
     scores = "; ".join(
-        f"{r.policy.name} {r.mean[last]:,.0f} ± {r.stderr[last]:,.0f}" for r in ranked
+        f"{r.policy.name} {money(r.mean[last], shop)} ± {money(r.stderr[last], shop, 2)}"
+        for r in ranked
     )
-    return f"Mean regret of {RUNS} runs after {results[0].t[last]:,} customers: {scores}."
+    served = style.count(results[0].t[last], "customer")
+    return f"Mean regret of {RUNS} runs after {served}: {scores}.{above_one(shop)}"
 
 
 def _draw(
-    guest: Callable[[], Sequence[Policy]],
-    left: Axes,
-    key: Axes,
-    right: Axes,
-    *,
-    policies: Sequence[int],
-    market: str,
-    n: int,
-    K: int,
-    T: int,
-    seed: int,
-) -> Iterator[Frame]:
-    field, shop = [*guest(), *picked(policies)], MARKETS[market](n, K)
-    for results in stream([(shop, p, T) for p in field], RUNS, seed) if field else [[]]:
-        key_panel(key, field)
+    guests: Callable[[], Sequence[Policy]], left: Axes, key: Axes, right: Axes, *,
+    policies: Sequence[int], market: str | MixedMarket, n: int, K: int, T: int, seed: int,
+) -> Iterator[Frame]:  # fmt: skip
+    name, shop = (market, MARKETS[market](n, K)) if isinstance(market, str) else ("yours", market)
+    field, one = [*guests(), *races.picked(policies)], 10 ** np.round(np.log10(unit(shop)))
+    runs = stream([(shop, policy, T) for policy in field], RUNS, seed, allow_large_u=True)
+    for results in runs if field else [[]]:
+        races.key_panel(key, field, right)
         for result in results:
             style.regret_curve(left, result, **look(result.policy))
-        top = axis_end(max([1, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)]))
-        left.set(xlim=(0, T), ylim=(-0.01 * top, top), xticks=[0, T / 2, T], ylabel="mean regret")
-        left.set(xlabel="customers so far", title=f"{market.capitalize()}, {style.sizes(n, K)}")
-        right.set_xscale("symlog", linthresh=1, linscale=0.5)
-        right.set_xticks([0, *(10**p for p in range(1, 8, 1 if T <= 10**5 else 2))])
-        right.set(xlim=(-0.5, T), ylim=rows(field), yticks=[], xlabel="regret at the end")
-        right.set_title("Each run, and the mean")
+        highest = max([one, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)])
+        races.regret_axes(left, T, highest, ylabel="mean regret")
+        left.set_title(f"Market: {name}, {style.sizes(n, K)}")
+        right.set_xscale("symlog", linthresh=one, linscale=0.5)
+        step = 1 if T <= 10**5 and one == 1 else 2
+        right.set(xticks=[0, *(one * 10**p for p in range(1, 8, step))], xlabel="regret at the end")
+        right.set(xlim=(-one / 2, T * unit(shop)), title="Each run, and the mean")
         if not results:
-            yield Frame("Tick at least one policy.")
+            yield Frame(races.nobody_races(left, key, right))
             return
-        last = common_checkpoint(results)
-        _spread(right, results, last)
-        yield Frame(_caption(results, last), results[0].t[last] / T)
+        last = races.common_checkpoint(results)
+        _each_run(right, results, last, one)
+        yield Frame(_caption(results, last, shop), results[0].t[last] / T)
 
 
-def _race(guest: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
-    return Explorer(
-        partial(_draw, guest),
+def _race(guests: Callable[[], Sequence[Policy]], *rivals: str, T: int = 20_000) -> Explorer:
+    explorer: Explorer = Explorer(
+        partial(_draw, guests),
         {
-            "policies": Pick("Race:", list(ENTRANTS), numbers(*rivals)),
+            "policies": races.entrants(*rivals),
             "market": Choice("market", list(MARKETS)),
             "n": Slider("items n", [*range(2, 13), 15, 20, 30, 50, 70, 100], 10),
             "K": Slider("capacity K", range(1, 21), 4),
-            "T": Slider.log("customers T", 1000, 10**7, 20_000),
+            "T": Slider.log("customers T", 1000, 10**7, T),
             "seed": Seed(),
         },
         alt="Mean regret curves of several policies with error bands, beside a row of dots for"
         " each policy that shows the final regret of every run.",
         presets={
-            "Too small a radius": {"policies": numbers("(8, 4)", "Tiny radius"), "T": 200_000},
+            "Too small a radius": {"policies": ticked("(8, 4)", "Tiny radius"), "T": 200_000},
             "Greedy's gamble": {
-                "policies": numbers("KL", "Thompson", "Greedy"),
+                "policies": ticked("KL", "Thompson", "Greedy"),
                 "market": "hidden favourites",
                 "n": 2,
                 "K": 1,
             },
             "Fifty items": {"n": 50, "K": 10, "T": 50_000},
         },
+        cited=[{"market": name} for name in MARKETS],
+        for_market=lambda market: showing(explorer, market, MOST_ITEMS),
         panels=(1.6, 1, 1.45),
         height=4.0,
         margins=(1.1, 0.35, 0.65, 0.35, 0.2),
     )
+    return explorer
 
 
 def race_with(policy: PolicyLike) -> Explorer:
-    """The race, joined by a policy or by a function `index(N, purchases, L[, rng])`."""
-    guest = policy if isinstance(policy, Policy) else IndexPolicy(policy)
-    explorer = _race(lambda: [guest], "(8, 4)", "KL", "Thompson")
-    # The opening picture cannot be abandoned, so plain Python gets a short and small race.
-    return explorer(T=1000, n=5, K=2) if getattr(guest, "why_slow", "") else explorer
+    """The race, joined by a policy, a function `index(N, purchases, L[, rng])` or a class."""
+    guest = as_policy(policy)
+    # The opening picture is finished at once, so plain Python opens on a short race.
+    slow = isinstance(guest, SellerPolicy) or getattr(guest, "why_slow", "")
+    return _race(lambda: [guest], "(8, 4)", "KL", "Thompson", T=5000 if slow else 20_000)
 
 
 def my_policy(N: float, purchases: float, L: float) -> float:

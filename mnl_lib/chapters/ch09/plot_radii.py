@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from ... import KLUCB, UCB, LazyUCB, Policy, bounds, divergence, log_term
 from ...indices import kl_index, ucb_index
 from ...ui import Explorer, Slider, style
-from ..shared.entrants import look
+from ..shared.races import look
 
 MAX_N, TOP = 10**6, 6
 WIDE, NARROW, KL, LAZY = UCB(), UCB(8, 4), KLUCB(), LazyUCB(8, 4)
@@ -83,5 +83,6 @@ radii = Explorer(
         "Never sold": {"u_hat": 0, "N": 200},
         "Popular": {"u_hat": 0.7, "N": 20_000},
     },
+    cited=[{"T": 1000}, {"T": 10**9}],
     margins=(0.9, 0.25, 0.65, 0.35, 1.0),
 )

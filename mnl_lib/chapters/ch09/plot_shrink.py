@@ -1,15 +1,15 @@
 """The obvious attempt: multiply the radius by a small number."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
-from ... import UCB, Result, markets
-from ...engine.simulation import Experiment
+from ... import UCB, Result, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.entrants import common_checkpoint, remembered
+from ..shared.races import common_checkpoint, regret_axes
 
 FACTORS = [1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0]
 RUNS = 30
@@ -20,8 +20,18 @@ def shrunk(c: float) -> UCB:
     return UCB(UCB().a * c**2, UCB().b * c)
 
 
-def experiments(K: int, T: int) -> list[Experiment]:
-    return [(markets.shop(K), shrunk(c), T) for c in FACTORS]
+@lru_cache(maxsize=32)
+def _finished(K: int, T: int, seed: int) -> list[Result]:
+    return []
+
+
+def every_factor(K: int, T: int, seed: int) -> Iterator[list[Result]]:
+    """The results so far. Finished ones are kept, so that moving the factor runs nothing."""
+    kept, experiments = _finished(K, T, seed), [(markets.shop(K), shrunk(c), T) for c in FACTORS]
+    for results in [kept] if kept else stream(experiments, RUNS, seed):
+        if all(result.progress == 1 for result in results):
+            kept[:] = results
+        yield results
 
 
 def _each_run(ax: Axes, result: Result, c: float) -> None:
@@ -29,16 +39,14 @@ def _each_run(ax: Axes, result: Result, c: float) -> None:
     curves = [np.column_stack([t, run]) for run in regret]
     ax.add_collection(LineCollection(curves, color=style.GREY, linewidth=0.8, label="one run"))
     ax.plot(result.t, result.mean, **style.REGRET, label="mean")
-    top = style.ceiling(1.05 * regret.max(initial=0))
-    ax.set(xlim=(0, result.T), ylim=(-0.01 * top, top), xlabel="customers so far", ylabel="regret")
-    ax.set_xticks([0, result.T / 2, result.T])
+    regret_axes(ax, result.T, max(1.05 * regret.max(initial=0), 1))
     ax.set_title(f"Radius × {c:g}{'' if result.policy.proved else ', no proof here'}")
     ax.legend()
 
 
 def _draw(left: Axes, right: Axes, c: float, K: int, T: int, seed: int) -> Iterator[Frame]:
     chosen, places = FACTORS.index(c), np.arange(len(FACTORS))
-    for results in remembered(("shrink", K, T), lambda: experiments(K, T), RUNS, seed):
+    for results in every_factor(K, T, seed):
         last = common_checkpoint(results)
         final = np.array([result.regret[:, last] for result in results])
         _each_run(left, results[chosen], c)
@@ -52,7 +60,7 @@ def _draw(left: Axes, right: Axes, c: float, K: int, T: int, seed: int) -> Itera
         right.set(xlabel="factor on the radius", title=f"Every factor (the bakery, K = {K})")
         runs, t = final[chosen], results[0].t[last]
         caption = (
-            f"{RUNS} runs of {t:,} customers with the radius × {c:g}: mean regret"
+            f"{RUNS} runs of {style.count(t, 'customer')} with the radius × {c:g}: mean regret"
             f" {runs.mean():,.0f}, best run {runs.min():,.0f}, worst run {runs.max():,.0f}."
         )
         yield Frame(caption, t / T)

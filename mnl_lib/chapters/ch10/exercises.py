@@ -19,8 +19,13 @@ keener_visitors = OneOf(
     "B",
     "Keener visitors raise β*, so the cut-off price rises and the cheaper cars drop out.",
     {
-        "A": "More of them buy, but each cheap sale now displaces more dear ones. What does β* do?",
+        "A": "More of them buy, so a cheap car now takes more sales from others. What does β* do?",
         "C": "The ratios of the utilities stay the same, but walking away still has weight 1.",
+    },
+    names={
+        f"{it}{change}": letter
+        for change, letter in {"grows": "A", "shrinks": "B", "stays the same": "C"}.items()
+        for it in ("it ", "")
     },
 )
 
@@ -46,10 +51,10 @@ no_cap = Function(
     [(400, 1200, 15.0), (5000, 500, 15.0), (20, 0, 12.0), (0, 0, 12.0)],
 )
 
-*_sales, _refusal = MixedMarket([1, 1], [[1, 1], [0, 0]], [1, 1], 2).probabilities([0, 1])
+*_sales, _no_purchase = MixedMarket([1, 1], [[1, 1], [0, 0]], [1, 1], 2).probabilities([0, 1])
 
 odds_in_company = Number(
-    _sales[0] / _refusal,
+    _sales[0] / _no_purchase,
     "Alone it was 1/3. Under MNL the count would not have moved.",
     {
         1 / 3: "That is its count when shown alone. Work out both chances again with the twin.",

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import Result, markets, stream
-from ...ui import Explorer, Frame, Pick, Seed, Slider, style
-from ..shared.entrants import ENTRANTS, common_checkpoint, key_panel, look, numbers, picked, rows
-from .cloud import in_millions
+from ...ui import Explorer, Frame, Seed, Slider, style
+from ..shared import races
+from ..shared.races import look
+from .showroom import in_millions
 
 RUNS = 4
 
@@ -27,28 +28,28 @@ def _bars(ax: Axes, results: Sequence[Result], last: int) -> float:
 def _draw(
     left: Axes, key: Axes, right: Axes, policies: Sequence[int], K: int, T: int, seed: int
 ) -> Iterator[Frame]:
-    field, market = picked(policies), markets.cars(K)
+    field, market = races.picked(policies), markets.cars(K)
     beta = market.best.revenue
     for results in stream([(market, p, T) for p in field], RUNS, seed) if field else [[]]:
-        key_panel(key, field)
+        races.key_panel(key, field, right)
         for result in results:
             kept = 100 * (1 - result.mean / (beta * result.t))
             left.plot(result.t, kept, **look(result.policy))
         left.axhline(100, **style.TRUTH, linewidth=1)
         left.set(xscale="log", xlim=(10, T), ylim=(0, 104), xlabel="visitors so far")
         left.set(ylabel="% of the best set's revenue", title=f"Earned so far, K = {K}")
-        last = common_checkpoint(results) if results else 0
+        last = races.common_checkpoint(results) if results else 0
         widest = _bars(right, results, last) if results else 0
-        right.set(xlim=(0, style.ceiling(1.3 * widest)), ylim=rows(field), yticks=[])
+        right.set(xlim=(0, style.ceiling(1.3 * widest)))
         right.set(xlabel="regret, millions of dollars", title="The bill for learning")
         if not results:
-            yield Frame("Tick at least one policy.")
+            yield Frame(races.nobody_races(left, key, right))
             return
         t = results[0].t[last]
         lost = "; ".join(f"{r.policy.name} {r.mean[last] / (beta * t):.1%}" for r in results)
         caption = (
-            f"The best set would take {beta * t / 1000:,.1f} million dollars from {t:,} visitors."
-            f" Lost, on average over {RUNS} runs: {lost}."
+            f"The best set would earn {beta * t / 1000:,.1f} million dollars from"
+            f" {style.count(t, 'visitor')}. Lost, on average over {RUNS} runs: {lost}."
         )
         yield Frame(caption, t / T)
 
@@ -56,9 +57,7 @@ def _draw(
 bill = Explorer(
     _draw,
     {
-        "policies": Pick(
-            "Race:", list(ENTRANTS), numbers("(32, 80)", "(8, 4)", "KL", "Thompson", "Commit")
-        ),
+        "policies": races.entrants("(32, 80)", "(16, 16)", "(8, 4)", "KL", "Thompson", "Commit"),
         "K": Slider("capacity K", range(1, 31), 10),
         "T": Slider.log("visitors T", 1000, 10**7, 20_000),
         "seed": Seed(),

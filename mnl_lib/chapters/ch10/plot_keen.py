@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from ... import UCB, Market, best_assortment, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.entrants import axis_end, look
-from .cloud import cloud, in_millions, showroom
+from ..shared.races import look, regret_axes
+from .showroom import every_car, in_millions, showroom
 
 POLICY, RUNS = UCB(8, 4), 4
 TOPS = [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20]
@@ -30,7 +30,7 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         f" {gap / market.best.revenue:.1%} of the best set's revenue."
     )
     for (result,) in stream([(market, POLICY, T)], RUNS, seed, allow_large_u=True):
-        cloud(left, market, settled, "best if capped")
+        every_car(left, market, settled, "best if capped")
         left.axhline(1, **style.UPPER, linewidth=1.5)
         left.text(60, 0.92, "the cap", ha="right", va="top", fontsize=11)
         left.set_ylim(top / 700, 5 * top)
@@ -42,9 +42,8 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         lost, floor = in_millions(result), gap * T / 1000
         style.regret_curve(right, lost, **look(POLICY), label=name)
         right.plot([0, T], [0, floor], **style.GUIDE, label="the cost of the cap alone")
-        highest = axis_end(1.3 * max(lost.mean.max(initial=0), floor))
-        right.set(xlim=(0, T), ylim=(-0.01 * highest, highest), xlabel="visitors so far")
-        right.set(xticks=[0, T / 2, T], ylabel="regret, millions of dollars")
+        highest = 1.3 * max(lost.mean.max(initial=0), floor)
+        regret_axes(right, T, highest, "visitors", "regret, millions of dollars")
         right.set_title("Does the curve go flat?")
         right.legend()
         yield Frame(caption, result.progress)
@@ -65,5 +64,6 @@ keen = Explorer(
         "Twice as keen": {"top": 2},
         "Ten times": {"top": 10},
     },
+    cited=[{"K": 10}, *({"top": top} for top in TOPS)],
     margins=(0.95, 0.45, 0.65, 0.35, 1.1),
 )

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from ... import UCB, MixedMarket, _validate, all_assortments, markets, stream
 from ..._validate import Floats
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.entrants import look
-from .cloud import in_millions
+from ..shared.races import highest_mean, look, regret_axes
+from .showroom import in_millions
 
 POLICY, RUNS = UCB(8, 4), 4
 LUXURY_PRICE, EACH = 15, 6
@@ -23,8 +23,8 @@ def two_crowds(loyalty: float, K: int) -> MixedMarket:
     """
     cars, rest = markets.cars(), 1 - _validate.number("loyalty", loyalty, 0, 1)
     order = np.argsort(-cars.u, kind="stable")
-    dear = cars.r[order] > LUXURY_PRICE
-    kept = np.append(order[dear][:EACH], order[~dear][:EACH])
+    luxury = cars.r[order] > LUXURY_PRICE
+    kept = np.append(order[luxury][:EACH], order[~luxury][:EACH])
     crowds = [cars.u[kept] * np.repeat(weights, EACH) for weights in ((1, rest), (rest, 1))]
     return MixedMarket(cars.r[kept], crowds, [1, 1], K, [cars.names[i] for i in kept])
 
@@ -64,9 +64,9 @@ def _draw(left: Axes, right: Axes, loyalty: float, K: int, T: int, seed: int) ->
         lost, usual = in_millions(result), in_millions(control)
         style.regret_curve(right, usual, color=style.GREY, linestyle="-", label="MNL visitors")
         style.regret_curve(right, lost, **look(POLICY), label=name)
-        top = style.ceiling(1.3 * max(r.mean.max(initial=0) for r in (lost, usual)))
-        right.set(xlim=(0, T), ylim=(-0.01 * top, top), xticks=[0, T / 2, T], title=POLICY.name)
-        right.set(xlabel="visitors so far", ylabel="regret, millions of dollars")
+        highest = 1.3 * highest_mean([lost, usual])
+        regret_axes(right, T, highest, "visitors", "regret, millions of dollars")
+        right.set_title(POLICY.name)
         right.legend()
         half, beta = np.searchsorted(result.t, result.t[-1] / 2, "right") - 1, market.best.revenue
         late = (result.mean[-1] - result.mean[half]) / max(result.t[-1] - result.t[half], 1)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ... import Market, best_assortment
 from ..._validate import Floats
 from ...ui import Choice, Explorer, Slider, style
-from .cloud import cloud, showroom
+from .showroom import every_car, showroom
 
 CAPACITIES = [*range(1, 21), *range(22, 50, 2), 50, 60, 70, 80, 100, 131]
 RANKINGS: dict[str, style.Look] = {
@@ -53,7 +53,7 @@ def _draw(left: Axes, right: Axes, K: int, top: float, ranking: str) -> str:
     left.legend(ncols=3, columnspacing=0.8, handletextpad=0.4, borderpad=0, fontsize=10.5)
 
     beta, best = market.best.revenue, list(market.best.items)
-    cloud(right, market, ranked(market, ranking)[:K], "ranking's choice")
+    every_car(right, market, ranked(market, ranking)[:K], "ranking's choice")
     # A full showroom admits scores down to its lowest; one with room admits any positive score.
     bar = ((market.r - beta) * market.u)[best].min() if len(best) == K else 1e-9
     low, high = right.get_ylim()
@@ -80,7 +80,7 @@ shelf = Explorer(
     presets={
         "Room for everything": {"K": 131, "ranking": "price"},
         "Room for forty": {"K": 40, "ranking": "price"},
-        "The public at large": {"top": PUBLIC},
+        "The general public": {"top": PUBLIC},
     },
     panels=(1.25, 1),
     margins=(0.85, 0.25, 0.65, 0.35, 1.1),

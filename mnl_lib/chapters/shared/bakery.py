@@ -1,9 +1,11 @@
 """The bakery with more or fewer recipes, and the controls that chapters 6 and 7 share."""
 
+from functools import cache
+
 from ... import UCB, Market, markets
 from ...ui import Choice, Slider
 
-# Dear and not much liked, so that each one tempts an optimist and has to be tried.
+# Expensive and not much liked, so that each one tempts an optimist and has to be tried.
 MORE_RECIPES = (
     ("Macaron", 0.95, 0.15),
     ("Strudel", 0.85, 0.2),
@@ -14,6 +16,7 @@ MORE_RECIPES = (
 )
 
 
+@cache
 def bakery(n: int, K: int) -> Market:
     """The first n recipes. With n = 6 this is the running example."""
     shop = markets.shop()
@@ -33,6 +36,6 @@ RADIUS = Choice(
     "radius (a, b)",
     {
         f"({a}, {b}){'' if UCB(a, b).proved else ', no proof'}": (a, b)
-        for a, b in ((32, 80), (8, 4), (2, 1), (0, 0))
+        for a, b in ((32, 80), (16, 16), (8, 4), (2, 1), (0, 0))
     },
 )

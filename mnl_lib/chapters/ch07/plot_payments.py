@@ -11,14 +11,14 @@ RUNS = 4000
 
 
 def payments(K: int, T: int, unfinished: bool, seed: int) -> tuple[Floats, float]:
-    """Σ(1 + U) after each customer, with the K dearest cakes on show: a row a run. And 1 + U."""
+    """Σ(1 + U) after each customer, with the first K cakes on show: a row a run. And 1 + U."""
     shop = markets.shop()
     ends = shop.sample(range(K), RUNS * T, seed).reshape(RUNS, T) == NO_PURCHASE
     length = 1 / shop.probabilities(range(K))[-1]
     return length * (ends.cumsum(axis=1) + unfinished * ~ends), length
 
 
-def _till(left: Axes, right: Axes, K: int, T: int, unfinished: bool, seed: int) -> str:
+def _draw(left: Axes, right: Axes, K: int, T: int, unfinished: bool, seed: int) -> str:
     paid, length = payments(K, T, unfinished, seed)
     t, totals, top = np.arange(T + 1), paid[:, -1], 2 * T + 5
     left.plot(t, t, **style.TRUTH, label="everyone pays 1")
@@ -43,7 +43,7 @@ def _till(left: Axes, right: Axes, K: int, T: int, unfinished: bool, seed: int) 
 
 
 till = Explorer(
-    _till,
+    _draw,
     {
         "K": Slider("cakes on show K", range(1, 7), 5),
         "T": Slider("customers T", [2, 4, 6, 10, 20, 50, 100, 200], 20),
@@ -53,4 +53,5 @@ till = Explorer(
     alt="A staircase that rises by one plus U whenever an epoch ends wanders around the diagonal."
     " Beside it, a histogram of its final height has its mean at T.",
     presets={"Two customers": {"T": 2}, "Charge the last epoch": {"unfinished": True}},
+    cited=[{"seed": seed} for seed in (1, 2, 3)],
 )

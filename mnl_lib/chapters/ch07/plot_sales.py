@@ -24,7 +24,7 @@ def _arcs(ax: Axes, parts: Floats, **look: object) -> tuple[Floats, Floats]:
     return x, y
 
 
-def _arcade(ax: Axes, n: int, K: int, T: int, seed: int) -> str:
+def _draw(ax: Axes, n: int, K: int, T: int, seed: int) -> str:
     sales = expected_sales(n, K, T, seed)
     order, limit = np.argsort(-sales, kind="stable"), np.sqrt(n * T)
     _, even = _arcs(ax, np.full(n, sales.mean()), **style.THEORY, label="shared equally")
@@ -48,7 +48,7 @@ def _arcade(ax: Axes, n: int, K: int, T: int, seed: int) -> str:
 
 
 arcade = Explorer(
-    _arcade,
+    _draw,
     {**SIZES, "seed": Seed()},
     alt="Square-root arcs laid end to end, one for each cake, finish below the same number of"
     " equal arcs, which finish below the square root of nT.",

@@ -20,7 +20,7 @@ def in_millions(result: Result) -> Result:
     return replace(result, regret=result.regret / 1000)
 
 
-def cloud(ax: Axes, market: Market, shown: Iterable[int], label: str) -> None:
+def every_car(ax: Axes, market: Market, shown: Iterable[int], label: str) -> None:
     """Every car, with rings on the best set and green dots on another."""
     r, u, best, other = market.r, market.u, list(market.best.items), list(shown)
     ax.scatter(r, u, 14, style.GREY, linewidths=0)
