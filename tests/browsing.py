@@ -1,5 +1,8 @@
-"""Start the course's servers on loopback, and drive them in Chromium."""
+"""Start the course's servers on loopback, and drive them in Chromium or Firefox."""
 
+import base64
+import itertools
+import json
 import os
 import re
 import shutil
@@ -9,10 +12,12 @@ import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+import websocket
 from playwright.sync_api import sync_playwright
 
 _FOUND = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, _FOUND), None)
+FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 CURRENT = "window.jupyterapp.shell.currentWidget"
 LAB_OPTIONS = [
@@ -26,11 +31,11 @@ LAB_OPTIONS = [
 
 
 @contextmanager
-def open_page():
+def open_page(**screen):
     """Its `outside` lists the requests that tried to leave the machine, and were stopped."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | screen)
         page.set_default_timeout(120_000)
         page.outside = []
         page.route(
@@ -39,6 +44,95 @@ def open_page():
         )
         yield page
         browser.close()
+
+
+def _announced(process, log, pattern):
+    """Wait for a process to print something."""
+    deadline = time.monotonic() + 120
+    while not (found := re.search(pattern, log.read_text())):
+        assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+        time.sleep(0.2)
+    return found[0]
+
+
+class Firefox:
+    """A page driven by WebDriver BiDi, since Playwright drives only its own build of Firefox."""
+
+    KEYS = {"Enter": "\ue007", "End": "\ue010", "Home": "\ue011"}
+    KEYS |= {"ArrowLeft": "\ue012", "ArrowRight": "\ue014"}
+
+    def __init__(self, socket):
+        self.socket, self.ids = socket, itertools.count()
+        self.call("session.new", capabilities={})
+        self.context = self.call("browsingContext.create", type="tab")["context"]
+        self.on_page("browsingContext.setViewport", viewport={"width": 1366, "height": 768})
+
+    def call(self, method, **params):
+        id = next(self.ids)
+        self.socket.send(json.dumps({"id": id, "method": method, "params": params}))
+        while (reply := json.loads(self.socket.recv())).get("id") != id:
+            pass
+        assert reply["type"] == "success", reply
+        return reply["result"]
+
+    def on_page(self, method, **params):
+        return self.call(method, context=self.context, **params)
+
+    def goto(self, url):
+        self.on_page("browsingContext.navigate", url=url, wait="complete")
+
+    def evaluate(self, expression):
+        """The value of an expression, once awaited. It must be one that JSON can hold."""
+        script = f"(async () => JSON.stringify((await ({expression})) ?? null))()"
+        target = {"context": self.context}
+        result = self.call("script.evaluate", expression=script, target=target, awaitPromise=True)
+        assert result["type"] == "success", result
+        return json.loads(result["result"]["value"])
+
+    def wait_for_function(self, expression):
+        deadline = time.monotonic() + 120
+        while not self.evaluate(f"!!({expression})"):
+            assert time.monotonic() < deadline, expression
+            time.sleep(0.1)
+
+    def click(self, element):
+        """A real click in the middle of the element that the expression gives."""
+        box = self.evaluate(f"{element}.getBoundingClientRect()")
+        middle = {"x": round(box["x"] + box["width"] / 2), "y": round(box["y"] + box["height"] / 2)}
+        clicks = [{"type": type, "button": 0} for type in ("pointerDown", "pointerUp")]
+        self._act("pointer", [{"type": "pointerMove", **middle}, *clicks])
+
+    def press(self, *keys):
+        strokes = itertools.product([self.KEYS.get(key, key) for key in keys], ("keyDown", "keyUp"))
+        self._act("key", [{"type": type, "value": key} for key, type in strokes])
+
+    def _act(self, kind, actions):
+        source = {"type": kind, "id": kind, "actions": actions}
+        self.on_page("input.performActions", actions=[source])
+
+    def screenshot(self):
+        return base64.b64decode(self.on_page("browsingContext.captureScreenshot")["data"])
+
+
+@contextmanager
+def open_firefox(scratch):
+    """A Firefox page of 1366 by 768. It looks up no names, so it reaches only 127.0.0.1."""
+    (profile := scratch / "firefox").mkdir()
+    settings = {"network.dns.disabled": "true", "network.proxy.type": 0}
+    (profile / "user.js").write_text(
+        "".join(f'user_pref("{k}", {v});' for k, v in settings.items())
+    )
+    command = [FIREFOX, "--headless", "--no-remote", "--profile", profile]
+    with (log := scratch / "firefox.log").open("w") as out:
+        process = subprocess.Popen([*command, "--remote-debugging-port=0"], stdout=out, stderr=out)
+    try:
+        address = _announced(process, log, r"ws://127\.0\.0\.1:\d+")
+        socket = websocket.create_connection(f"{address}/session", 120, suppress_origin=True)
+        yield Firefox(socket)
+        socket.close()
+    finally:
+        process.terminate()
+        process.wait(60)
 
 
 @contextmanager
@@ -51,13 +145,7 @@ def server(scratch, *words, python=sys.executable):
         command = [python, "-m", "mnl_lib", *map(str, words)]
         process = subprocess.Popen(command, stdout=out, stderr=out, env=env, cwd=scratch)
     try:
-        deadline = time.monotonic() + 120
-        while not (
-            found := re.search(r"http://127\.0\.0\.1:[1-9]\d*/\S*token=\w+", log.read_text())
-        ):
-            assert process.poll() is None and time.monotonic() < deadline, log.read_text()
-            time.sleep(0.2)
-        yield found[0]
+        yield _announced(process, log, r"http://127\.0\.0\.1:[1-9]\d*/\S*token=\w+")
     finally:
         process.terminate()
         process.wait(60)

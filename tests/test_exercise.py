@@ -82,6 +82,7 @@ def test_printed_numbers_are_read_back(n, x):
         (total(), "raised TypeError", [lambda: 0, lambda x, y: 0]),
         (total(), "raised SystemExit", [sys.exit]),
         (total(), "Not attempted", [lambda x: ...]),
+        (total(), "Three dots are still left", [lambda x: x[0] + ...]),
         (total(), "the function itself", [3]),
     ],
 )

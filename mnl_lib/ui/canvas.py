@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from matplotlib import rc_context
+import matplotlib.style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import AutoLocator, FuncFormatter, LogFormatter, NullLocator, ScalarFormatter
 from PIL import Image
@@ -25,8 +26,8 @@ _DRAWING = threading.RLock()
 
 @contextmanager
 def styled() -> Iterator[None]:
-    """Draw in the course's style, leaving that of the reader's own plots as it was."""
-    with _DRAWING, rc_context(RC):
+    """Draw in the course's style, whatever the reader's own is, and leave hers as it was."""
+    with _DRAWING, matplotlib.style.context(["default", RC]):
         yield
 
 
@@ -114,4 +115,16 @@ class Canvas:
     def jpeg(self) -> bytes:
         """The picture, for a moving slider: it encodes five times faster, with no visible loss."""
         self._paint().save(out := io.BytesIO(), "jpeg", quality=97, subsampling=0)
+        return out.getvalue()
+
+    @styled()
+    def enlarged(self, scale: float) -> bytes:
+        """The picture as a JPEG with `scale` times the pixels each way, for a dense screen."""
+        out, quality = io.BytesIO(), {"quality": 95, "subsampling": 0}
+        try:
+            FigureCanvasAgg(self.figure).print_figure(
+                out, DPI * scale, format="jpeg", pil_kwargs=quality
+            )
+        finally:
+            self.figure.set_canvas(self.agg)
         return out.getvalue()

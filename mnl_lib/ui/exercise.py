@@ -236,6 +236,8 @@ class Function(Exercise):
         call = "Your function" if self.observe else call
         if isinstance(got.error, Endless):
             return f"{call} was still running after {self.seconds:g} seconds. {self.endless}"
+        if got.error and "ellipsis" in _named(got.error):
+            return "Three dots are still left in your function, or in an earlier one that it calls."
         if got.error:
             own_words = isinstance(got.error, Fault)
             return str(got.error) if own_words else f"{call} raised {_named(got.error)}."

@@ -4,13 +4,16 @@ The colours suit colour-blind readers, and each quantity has its own line or mar
 """
 
 import math
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import cycler
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
 from .._validate import Floats
@@ -49,7 +52,16 @@ POLICIES: dict[str, Look] = {
     "IndexPolicy": {"color": PURPLE, "linestyle": "-"},
 }
 
+# Fonts with Chinese, Japanese and Korean letters, as Linux, macOS and Windows name them.
+_CJK = re.compile(
+    r"Noto Sans (CJK )?(SC|JP|TC|KR)$|Source Han Sans|WenQuanYi|Droid Sans Fallback|PingFang"
+    r"|Hiragino Sans|Heiti|Arial Unicode|Apple SD Gothic|YaHei$|SimHei|Yu Gothic$|Malgun Gothic"
+)
+
+_FALLBACKS = sorted(filter(_CJK.search, get_font_names()), key=lambda f: ("SC" not in f, f))
+
 RC: dict[Any, Any] = {
+    "font.family": ["DejaVu Sans", *_FALLBACKS],
     "font.size": 12,
     "axes.titlesize": 12.5,
     "axes.titleweight": "bold",
@@ -112,6 +124,13 @@ def sizes(n: int, K: int) -> str:
     return f"n = {n}, K = {K}" + (f" → {n}" if n < K else "")
 
 
+def label(name: str, width: int = 10) -> str:
+    """A name on one line, cut to the width of `width` Latin letters. A Chinese one takes two."""
+    text = " ".join("".join(c if c.isprintable() else " " for c in name).split())
+    room = np.cumsum([1 + (unicodedata.east_asian_width(c) in "WF") for c in text])
+    return text if np.all(room <= width) else text[: np.sum(room < width)].rstrip() + "…"
+
+
 def ceiling(x: float) -> float:
     """The next of 1, 2, 5, 10, … An axis that ends there holds still through small changes."""
     if x <= 0:
@@ -146,6 +165,11 @@ def bars(
     collection = PolyCollection(list(np.transpose(corners, (2, 0, 1))), **{"linewidth": 0} | look)
     ax.add_collection(collection)
     return collection
+
+
+def lines(ax: Axes, x: ArrayLike, rows: ArrayLike, **look: Any) -> None:
+    """A curve over `x` for each row, as one artist: many times faster than `ax.plot`."""
+    ax.add_collection(LineCollection(list(np.stack(np.broadcast_arrays(x, rows), -1)), **look))
 
 
 def mark_off_axes(ax: Axes) -> None:
@@ -190,7 +214,7 @@ def item_axis(ax: Axes, names: Sequence[str]) -> None:
     """Put items along x: by name if there are few, else by number."""
     n = len(names)
     ticks = range(0, n, 1 if n <= 12 else int(ceiling(n / 8)))
-    ax.set_xticks(ticks, [names[i] if n <= 12 else str(i) for i in ticks])
+    ax.set_xticks(ticks, [label(names[i], 12) if n <= 12 else str(i) for i in ticks])
     ax.set_xlim(-0.6, n - 0.4)
 
 

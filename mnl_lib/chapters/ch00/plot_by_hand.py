@@ -1,44 +1,14 @@
 """The reader runs the shop, a day at a time, against hidden utilities."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from ... import markets
-from ...ui import Control, Explorer, Pick, Seed, Toggle, style
-from ...ui.controls import Row, button
+from ...ui import Diary, Explorer, Seed, Toggle, style
 
 SHOP = markets.shop()
 DAYS, CUSTOMERS = 12, 50
 Window = tuple[int, ...]
-
-
-class Diary(Control):
-    """The windows shown so far. Its widget also holds tomorrow's, which is not yet played."""
-
-    def ends(self) -> list[Any]:
-        return [(), ((),), ((3, 4, 5),) * DAYS, (SHOP.best.items,) * DAYS]
-
-    def widget(self) -> Any:
-        row, window = Row(self.default), Pick(self.label, SHOP.names, (0, 1, 2)).widget()
-
-        def open_shop() -> None:
-            if not go.disabled:
-                row.value = (*row.value, window.value)
-
-        def update(_: Any = None) -> None:
-            over, crowded = len(row.value) >= DAYS, len(window.value) > SHOP.K
-            go.disabled = over or crowded
-            day = f"Open for day {len(row.value) + 1}"
-            go.description = "Finished" if over else f"Only {SHOP.K} fit" if crowded else day
-
-        go = button("", open_shop, button_style="primary")
-        row.children = [window, go]
-        for part in (row, window):
-            part.observe(update, "value")
-        update()
-        return row
 
 
 def sales(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -91,7 +61,11 @@ def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed:
 
 by_hand = Explorer(
     _draw,
-    {"days": Diary("Window:", ((0, 1, 2),)), "reveal": Toggle("Reveal", False), "seed": Seed()},
+    {
+        "days": Diary("Window:", SHOP.names, SHOP.K, DAYS, [(0, 1, 2)]),
+        "reveal": Toggle("Reveal", False),
+        "seed": Seed(),
+    },
     alt="Bars of how often each cake sold when shown, beside bars of each day's revenue.",
     presets={
         "Empty diary": {"days": ()},
