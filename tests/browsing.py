@@ -19,6 +19,7 @@ _FOUND = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, _FOUND), None)
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+LAPTOP = {"width": 1366, "height": 768}
 CURRENT = "window.jupyterapp.shell.currentWidget"
 LAB_OPTIONS = [
     "--no-browser",
@@ -65,7 +66,7 @@ class Firefox:
         self.socket, self.ids = socket, itertools.count()
         self.call("session.new", capabilities={})
         self.context = self.call("browsingContext.create", type="tab")["context"]
-        self.on_page("browsingContext.setViewport", viewport={"width": 1366, "height": 768})
+        self.on_page("browsingContext.setViewport", viewport=LAPTOP)
 
     def call(self, method, **params):
         id = next(self.ids)
@@ -149,6 +150,11 @@ def server(scratch, *words, python=sys.executable):
     finally:
         process.terminate()
         process.wait(60)
+
+
+def notebook_url(url, name):
+    """The address of one notebook, alone in its window."""
+    return f"{url.split('/lab')[0]}/lab/tree/{name}?token={url.split('token=')[1]}&reset"
 
 
 def run_all(page):

@@ -75,15 +75,16 @@ class Slider(_Listed):
         return cls(label, [int(v) if v >= 1 else v for v in values if low <= v <= high], default)
 
     def _nearest(self, x: Any) -> list[Any]:
-        numbers = [v for v in self.values if isinstance(v, Real) and isinstance(x, Real)]
-        x = min(x, max(numbers)) if numbers else x  # All are equally far from infinity.
-        return sorted(numbers, key=lambda v: abs(v - x))
+        if not all(isinstance(v, Real) for v in (x, *self.values)):
+            return []
+        x = min(x, max(self.values))  # All are equally far from infinity.
+        return sorted(self.values, key=lambda v: abs(v - x))
 
     def accept(self, value: Any) -> Any:
         if value in self.values:
             return self.at(self.place(value))
         near = self._nearest(value)[:2] or self.ends()
-        if isinstance(value, float) and isinstance(near[0], Real) and abs(value - near[0]) < 1e-14:
+        if isinstance(value, float) and round(value, 14) == near[0]:
             return near[0]  # Such as 0.1 + 0.2.
         raise ValueError(
             f"the slider {self.label!r} has no position {value!r};"

@@ -128,7 +128,7 @@ def label(name: str, width: int = 10) -> str:
     """A name on one line, cut to the width of `width` Latin letters. A Chinese one takes two."""
     text = " ".join("".join(c if c.isprintable() else " " for c in name).split())
     room = np.cumsum([1 + (unicodedata.east_asian_width(c) in "WF") for c in text])
-    return text if np.all(room <= width) else text[: np.sum(room < width)].rstrip() + "…"
+    return text if np.all(room <= width) else text[: int(np.sum(room < width))].rstrip() + "…"
 
 
 def ceiling(x: float) -> float:

@@ -116,7 +116,7 @@ class View(anywidget.AnyWidget):
 
     def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
         """The next picture at `places`, or once it is finished, the same one at a `scale`."""
-        reply = {"page": request.get("page"), "places": dict(request["places"])}
+        reply: dict[str, Any] = {"page": request.get("page"), "places": dict(request["places"])}
         if not request.get("more"):
             self.stops = kernel().stops
         try:
