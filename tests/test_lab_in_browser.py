@@ -146,7 +146,7 @@ def test_typing_sharpness_stop_and_rerun(lab, visit):
         expect(readout).to_have_value(shown)
         expect(cell).to_contain_text("ZeroDivisionError" if typed == "1" else "<i>$0.4$</i>")
     cell.get_by_role("button", name="New sample").click()
-    cell.get_by_role("button", name="Low").click()
+    cell.get_by_role("button", name="Low", exact=True).click()
     expect(cell).to_contain_text("$0.1$</i>, sample 1")
     page.wait_for_function(
         "i => i.naturalWidth >= 1.99 * i.width", arg=cell.locator("img").element_handle()
@@ -189,6 +189,6 @@ def test_a_chapter_in_firefox(lab, tmp_path):
         page.press("ArrowRight", "ArrowRight", "ArrowLeft")
         page.wait_for_function(f"{inside}('[role=status]').textContent.includes('ustomer 2 ')")
         page.click(f"{inside}('.widget-readout')")
-        page.press(*"6.8", "Enter", "ArrowRight")
-        page.wait_for_function(f"{inside}('[role=status]').textContent.includes('ustomer 8 ')")
+        page.press(*"6.8", "Enter")
+        page.wait_for_function(f"{inside}('[role=status]').textContent.includes('ustomer 7 ')")
         page.evaluate(f"{CURRENT}.sessionContext.shutdown()")

@@ -165,8 +165,10 @@ function render({ model, el }) {
     slider: plan.controls.find(({ kind }) => kind === "slider")?.name, // The one that keys move.
     move(places) {
       const before = JSON.stringify(page.places);
+      const typed = [asked?.typed, waiting?.typed].filter((texts) => Object.keys(texts ?? {}).length);
+      for (const name in places) for (const texts of typed) delete texts[name]; // The later move wins.
       set(places);
-      if (JSON.stringify(page.places) === before && !stopped) return;
+      if (JSON.stringify(page.places) === before && !stopped && !typed.length) return;
       stopped = false;
       ask({});
     },
