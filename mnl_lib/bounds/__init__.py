@@ -32,11 +32,12 @@ from .tails import (
     log_simple_bound,
     log_upper_tail,
 )
-from .walks import ever_outside_band
+from .walks import ever_outside, ever_outside_band, miss_probability
 
 __all__ = [
     "A", "B", "H", "Ladder", "band", "deviation", "divergence_floor", "epoch_regret",
-    "ever_outside_band", "good_so_far", "hardest_epsilon", "ladder", "log_chernoff_bound",
+    "ever_outside", "ever_outside_band", "miss_probability",
+    "good_so_far", "hardest_epsilon", "ladder", "log_chernoff_bound",
     "log_lower_tail", "log_outside_band", "log_pmf", "log_quadratic_bound", "log_simple_bound",
     "log_upper_tail", "lower_bound", "naive_bound", "optimistic_revenue", "over_offer",
     "regret_bound", "utilities", "width", "width_constants",

@@ -11,12 +11,13 @@ from . import (  # noqa: F401
     regret,
     sharper,
 )
+from .conjectures import Finding, conjecture, every_epoch
 from .evidence import Evidence, Method
 from .ledger import LEDGER, Claim, dependants, state
 from .results import Outcome, Report, check
 from .setting import ASSUMPTIONS
 
 __all__ = [
-    "ASSUMPTIONS", "LEDGER", "Claim", "Evidence", "Method", "Outcome", "Report", "check",
-    "dependants", "state",
+    "ASSUMPTIONS", "LEDGER", "Claim", "Evidence", "Finding", "Method", "Outcome", "Report", "check",
+    "conjecture", "dependants", "every_epoch", "state",
 ]  # fmt: skip

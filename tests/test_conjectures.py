@@ -1,0 +1,211 @@
+"""The search for counterexamples: how readers write, what rounding does, and what is reported."""
+
+import functools
+import math
+from fractions import Fraction
+from math import exp, inf, log, sin, sqrt
+
+import numpy as np
+import pytest
+from scipy import special
+
+import mnl_lib as mnl
+from mnl_lib import bounds
+from mnl_lib.claims import conjecture, every_epoch
+from mnl_lib.claims.conjectures.rounding import Rounded, Unsure
+
+
+def d(x, mu):
+    return x * log(x / mu) - (1 + x) * log((1 + x) / (1 + mu))
+
+
+def with_arrays(a, b):
+    p, q = np.array([a, 1 - a]), np.array([b, 1 - b])
+    return np.sum(p * np.log(p / q))
+
+
+def with_its_own_import(x):
+    import math as m
+
+    return (1 - m.cos(x)) / x**2
+
+
+def with_a_loop(n):
+    total = 0
+    for k in range(1, n + 1):
+        total += 1 / (k * (k + 1))
+    return total
+
+
+def shifted_log(x, shift):
+    return log(shift + x)
+
+
+UNIT, SQUARE = {"x": (0, 1)}, {"a": (0, 1), "b": (0, 1)}
+# Each is small ≤ large, is tight, and loses its digits somewhere.
+TIGHT = {
+    "math": (lambda mu, x: (x - mu) ** 2 / (2 * (x + mu)), d, {"mu": (0, 1), "x": (0, 10)}),
+    "library": (bounds.divergence_floor, mnl.divergence, {"mu": (0, 1), "x": (0, inf)}),
+    "arrays": (lambda a, b: 2 * (a - b) ** 2, with_arrays, SQUARE),
+    "import": (lambda x: 0.5 - x * x / 24, with_its_own_import, UNIT),
+    "loop": (with_a_loop, lambda n: n / (n + 1), {"n": range(1, 300)}),
+    "partial": (lambda x: x / (1 + x), functools.partial(shifted_log, shift=1), UNIT),
+    "division": (lambda x: 1 - x / 2, lambda x: x / (exp(x) - 1), UNIT),
+    "whole": (lambda n: (1 + 1 / n) ** n, math.e, {"n": range(1, 10**20)}),
+    "ufunc": (np.sin, lambda x: x, {"x": (0, inf)}),
+    "if": (lambda x: -x * log(x) if x > 0 else 0, 1 / math.e, {"x": (-1, 2)}),
+    "where": (lambda x: np.where(x != 0, sin(x) / x, 1), 1, {"x": (-inf, inf)}),
+    "max": (lambda x: x / (1 + x), lambda x: max(0, log(1 + x)), UNIT),
+    "scipy": (
+        lambda a, b: (a - b) ** 2 / (2 * max(a, b)),
+        lambda a, b: special.kl_div(a, b),
+        SQUARE,
+    ),
+    "sealed": (lambda x: x / (1 + x), lambda x: np.vectorize(lambda v: log(1 + v))(x), UNIT),
+}
+
+
+@pytest.mark.parametrize("name", TIGHT)
+def test_a_tight_inequality_passes_and_its_neighbour_falls(name):
+    small, large, ranges = TIGHT[name]
+    found = conjecture(small, "<=", large, **ranges)
+    assert found.passed and found.counterexample is None and "not a proof" in str(found)
+    assert found.best_constant == pytest.approx(1, abs=1e-4)
+
+    def raised(**point):
+        return 1.0001 * (small(*point.values()) if name == "ufunc" else small(**point))
+
+    assert conjecture(large, ">=", raised, **ranges).counterexample
+
+
+def test_a_counterexample_is_one_in_exact_arithmetic():
+    def gap(x, y):
+        return (x - y) ** 2 + (10 * x - 73) ** 2 / 10**5 - x / 10**9
+
+    point = conjecture(gap, ">=", 0, x=(0, 10), y=(0, 100)).counterexample
+    assert gap(**{name: Fraction(x) for name, x in point.items()}) < 0
+
+
+def test_cancellation_against_zero():
+    assert conjecture(lambda x: sin(x) - x + (1 / 6) * x**3, ">=", 0, x=(0, inf)).passed
+    assert conjecture(lambda x: sin(x) - x + 0.16666 * x**3, ">=", 0, x=(0, inf)).counterexample
+
+
+def test_the_error_bound_covers_the_exact_value():
+    rng, steps = np.random.default_rng(0), ["__add__", "__sub__", "__mul__", "__truediv__"]
+    for _ in range(300):
+        starts = (1 + rng.normal(size=3) * 10.0 ** rng.integers(-14, 3, 3)).tolist()
+        pairs = [(Rounded(x), Fraction(x)) for x in starts]
+        for step in rng.choice(steps, 8):
+            (a, exact_a), (b, exact_b) = (pairs[i] for i in rng.integers(len(pairs), size=2))
+            try:
+                pairs.append((getattr(a, step)(b), getattr(exact_a, step)(exact_b)))
+            except (Unsure, ZeroDivisionError):
+                continue
+            computed, exact = pairs[-1]
+            assert abs(Fraction(computed.value) - exact) <= computed.error * 1.001
+
+
+def test_best_constants_that_are_known():
+    def upper_tail(mu, delta):
+        return bounds.H(1 + delta, mu)
+
+    found = conjecture(upper_tail, ">=", lambda mu, delta: mu * delta**2, mu=(0, 1), delta=(0, 1))
+    assert found.best_constant == pytest.approx(log(32 / 27), rel=1e-6)
+    assert conjecture(lambda x: sqrt(x), "<=", lambda x: x, x=(0, 1)).best_constant == inf
+    assert conjecture(-1, "<=", lambda x: x, x=(-1, 1)).best_constant is None
+
+
+def test_whole_numbers_fixed_values_and_a_hypothesis():
+    found = conjecture(bounds.regret_bound, ">=", lambda T: T, n=10, T=range(2, 410_467))
+    assert found.counterexample == {"n": 10, "T": 410_466}
+    sides = lambda a, b: a * a, "<=", lambda a, b: a * b  # noqa: E731
+    assert conjecture(*sides, **SQUARE, given=lambda a, b: a <= b).passed
+    assert conjecture(*sides, **SQUARE).counterexample
+    assert not conjecture(*sides, **SQUARE, given=lambda a: a > 2).passed
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        math.nan,
+        lambda x: np.sqrt(x - 1e-9),
+        lambda x: min(1, (x - 0.5) ** 0.5),
+        lambda x: log(0.999 - x),
+        lambda x: 0 * (x - 0.5) / (x - 0.5),
+    ],
+)
+def test_a_nan_is_reported_and_never_passed(side):
+    found = conjecture(side, "<=", 5, x=(0, 1))
+    assert not found.passed and found.counterexample is None
+    assert found.undefined and "NaN" in str(found)
+
+
+def test_singular_ends_and_overflow_are_mentioned():
+    found = conjecture(lambda x: x * log(x), "<=", 0, x=(0, 1))
+    assert found.passed and found.undefined == {"x": 0} and "only approached" in str(found)
+    assert not conjecture(lambda n: 1 / n, "<=", 1, n=range(5)).passed
+    found = conjecture(lambda n: n, "<=", lambda n: exp(n), n=range(1000))
+    assert found.passed and "too large for a float were left out, such as n = 710" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "ranges", "message"),
+    [
+        ((2, "=<", 1), UNIT, "relation must be"),
+        ((2, "<", 1), UNIT, "relation must be"),
+        (("x", "<=", 1), UNIT, "left must be a number or a function"),
+        ((0, "<=", lambda y: y), UNIT, "right takes y, which has no range"),
+        ((0, "<=", 1), {}, "give ranges"),
+        ((0, "<=", 1), {"x": (1, 0)}, "from low to high"),
+        ((0, "<=", 1), {"x": (0, math.nan)}, "from low to high"),
+        ((0, "<=", 1), {"x": (0, 1, 2)}, "x must be a range"),
+        ((0, "<=", 1), {"x": range(0)}, "x must be a range"),
+        ((lambda x: None, "<=", 1), UNIT, "expected one real number"),
+        ((lambda x: math.factorial(x), "<=", 1), UNIT, r"range\(1, 101\)"),
+    ],
+)
+def test_bad_input(arguments, ranges, message):
+    with pytest.raises(ValueError, match=message):
+        conjecture(*arguments, **ranges)
+
+
+def test_the_picture_shows_both_sides_through_the_counterexample():
+    found = conjecture(lambda x: x * x, "<=", lambda a, x: a * x, a=(1, 2), x=(0, 1.5))
+    left, right, mark = found.figure().axes[1].lines
+    x = left.get_xdata()
+    assert left.get_ydata() == pytest.approx(x * x)
+    assert right.get_ydata() == pytest.approx(found.counterexample["a"] * x)
+    assert mark.get_xdata()[0] == found.counterexample["x"]
+    assert conjecture(math.nan, "<=", 1, x=(0, 1)).figure() is None
+
+
+def test_the_picture_closes_in_on_a_narrow_failure():
+    found = conjecture(lambda x: (x - 3) ** 2 + 1, ">=", 1 + 1e-6, x=(0, 10))
+    room = found.figure().axes[1].lines[0].get_ydata()
+    assert -room.min() > room.max() / 30 > 0
+
+
+OPTIMISM = lambda trace: trace.index, ">=", lambda trace: trace.market.u  # noqa: E731
+
+
+def test_every_epoch_gives_a_counterexample_that_can_be_repeated():
+    assert every_epoch(*OPTIMISM, policy=mnl.UCB(8, 4), T=3000).passed
+    for policy in (mnl.Thompson(), lambda N, purchases, L: (purchases + 1) / (N + 1)):
+        found = every_epoch(*OPTIMISM, policy=policy, T=500, seed=3)
+        market, seed, epoch, item = found.counterexample.values()
+        assert mnl.record(market, policy, 500, seed).index[epoch, item] < market.u[item]
+        assert found.figure().axes[1].get_xlabel() == "epoch"
+
+
+def test_every_epoch_with_identities_hypotheses_and_nan():
+    shop = {"markets": mnl.markets.shop(), "T": 500}
+    sold = lambda trace: trace.u_hat * trace.N, "<=", lambda trace: trace.purchases  # noqa: E731
+    assert every_epoch(*sold, **shop).passed
+    assert every_epoch(lambda trace: trace.lengths, "<=", 3, **shop).counterexample
+    mean = lambda trace: trace.purchases / trace.N, ">=", 0  # noqa: E731
+    assert "NaN" in str(every_epoch(*mean, **shop)) and not every_epoch(*mean, **shop).passed
+    assert every_epoch(*mean, given=lambda trace: trace.N > 0, **shop).passed
+    assert not every_epoch(*mean, given=False, **shop).passed
+    with pytest.raises(ValueError, match="has shape"):
+        every_epoch(lambda trace: np.diff(trace.regret), ">=", 0, **shop)
