@@ -143,9 +143,9 @@ class Stacked(Explorer):
     def canvas(self) -> Canvas:
         canvas = super().canvas()
         left, top, bottom = canvas.axes
-        left.set_position((0.145, 0.14, 0.385, 0.78))
-        top.set_position((0.645, 0.435, 0.315, 0.485))
-        bottom.set_position((0.645, 0.14, 0.315, 0.275))
+        left.set_position((0.17, 0.14, 0.365, 0.78))
+        top.set_position((0.655, 0.435, 0.305, 0.485))
+        bottom.set_position((0.655, 0.14, 0.305, 0.275))
         return canvas
 
 

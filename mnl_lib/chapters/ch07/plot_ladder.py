@@ -119,7 +119,8 @@ def _draw(
         right.plot(run.t, curve, dashes, color=RUNGS[k].colour, lw=3 if k == rung else 1.5)
     if rung:
         right.fill_between(run.t, *curves[-2:], color=RUNGS[rung].colour, alpha=0.2, linewidth=0)
-    right.set(xlim=(0, T), xticks=[0, T], yscale="log", ylim=(0.8 * lowest, highest), yticks=ticks)
+    right.set(xlim=(0, T), xticks=[0, T], yscale="log", yticks=ticks)
+    right.set_ylim(min(100 * lowest, curves[0, -1] / 2), highest)
     right.set(xlabel="customers so far", title="As the run goes on")
 
     text = f"Rung {rung}: {money(values[rung], market)}. {RUNGS[rung].step}"
