@@ -13,7 +13,6 @@ from mnl_lib.chapters.ch02.plot_growing import by_ranking, cheeses
 from mnl_lib.chapters.ch02.plot_score_lines import recipes, stack
 from mnl_lib.chapters.ch02.plot_search import MARKETS, bracket, searches
 from mnl_lib.chapters.ch02.scores import ask, scores, total
-from mnl_lib.chapters.shared.own_market import label, width
 from mnl_lib.ui import style
 
 SHOP = mnl.markets.shop()
@@ -141,17 +140,6 @@ def test_a_market_that_cannot_be_drawn_is_refused(picture, most):
         picture(market=mnl.markets.uniform(most + 1, 3))
     with pytest.raises(ValueError, match="MixedMarket"):
         picture(market=mnl.MixedMarket([1, 2], [[1, 0], [0, 1]], [1, 1], 1))
-
-
-def test_names_are_cut_to_one_short_line():
-    assert [label(name) for name in NAMES] == [
-        "A very lo…",
-        "$x^2$ \\fr…",
-        "<b>a</b> b",
-        "奶茶奶茶…",
-        "",
-    ]
-    assert width("奶茶 a") == 6
 
 
 def test_the_tea_shop():

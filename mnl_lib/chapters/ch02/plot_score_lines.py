@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
 from ... import Market, MixedMarket, markets
 from ..._validate import Floats, Ints
 from ...assortment import Step
 from ...ui import Explorer, Slider, style
-from ..shared.own_market import drawable, label, named, width
+from ..shared.own_market import drawable, named, width
 from .scores import WIDE_MARGINS, ask, capacities, diagonal, reaches, scores
 
 RECIPES, MOST_ITEMS, MOST_NAMES = 30, 200, 12
@@ -73,9 +73,9 @@ def _lines(ax: Axes, tops: Stack, step: Step) -> None:
     ax.axhline(0, color=style.BLACK, linewidth=0.8)
     stripes = np.where(tops.items >= 0, tops.heights, np.nan)
     ax.plot(tops.betas, stripes, color=style.TINT, linewidth=7, solid_capstyle="butt", zorder=1)
-    lines = np.array([[(0, a), (end, b)] for a, b in zip(first, last, strict=True)])
-    ax.add_collection(LineCollection(list(lines[~lit]), color="#999999", linewidth=1))
-    ax.add_collection(LineCollection(list(lines[lit]), color=style.OFFERED, linewidth=2.4))
+    lines = np.column_stack([first, last])
+    style.lines(ax, [0, end], lines[~lit], color="#999999", linewidth=1)
+    style.lines(ax, [0, end], lines[lit], color=style.OFFERED, linewidth=2.4)
     ax.axvline(step.beta, color=style.BLUE, linewidth=1.5)
     ax.plot([best, best], [bottom, 0.89 * top], **style.GUIDE)
     ax.text(best + 0.01 * end, 0.91 * top, "β*", weight="bold")
@@ -84,12 +84,13 @@ def _lines(ax: Axes, tops: Stack, step: Step) -> None:
         (now[lit], {"mfc": style.OFFERED, "mec": style.BLACK, "ms": 8}),
     ):
         ax.plot([step.beta] * len(heights), heights, "o", zorder=4, **look)
+    names = [style.label(name) for name in market.names]
     shown = range(market.n) if market.n <= 10 else sorted(S, key=lambda i: -now[i])[:MOST_NAMES]
     places = style.spread(first[list(shown)], 0.062 * top, 0.96 * top)
     for i, y in zip(shown, places + max(0, 0.8 * bottom - places.min(initial=0)), strict=True):
         words = {"color": DARK, "weight": "bold"} if lit[i] else {"color": style.GREY}
-        ax.text(-0.03 * end, y, label(market.names[i]), ha="right", va="center", size=11, **words)
-    inches = 0.12 + 0.115 * max(width(label(name)) for name in market.names)
+        ax.text(-0.03 * end, y, names[i], ha="right", va="center", size=11, **words)
+    inches = 0.12 + 0.115 * max(map(width, names))
     room = inches / (ax.bbox.width / ax.figure.dpi - inches)  # For the names, left of β = 0.
     ax.set(xticks=_ticks(end), yticks=_ticks(top), xlabel="target β", ylabel="score (r − β)u")
     ax.set(xlim=(-room * end, 1.02 * end), ylim=(bottom, top))
@@ -106,7 +107,7 @@ def _bands(ax: Axes, tops: Stack, beta: float, top: float) -> None:
             x, high, low = betas[a : b + 1], upper[a : b + 1, place], lower[a : b + 1, place]
             outlines.append(np.column_stack([np.r_[x, x[::-1]], np.r_[high, low[::-1]]]))
             colours.append(style.TINT if a <= here < b else "#e8e8e8")
-            name = label(market.names[column[a]])
+            name = style.label(market.names[column[a]])
             length = (0.025 * width(name) + 0.02) * end
             start = best if x[0] < best < x[0] + length else x[0]  # Clear of the dotted line.
             k = round((start + length / 2 + 0.01 * end - x[0]) / betas[1])

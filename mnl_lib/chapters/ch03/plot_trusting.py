@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from ... import ExploreThenCommit, Greedy, Result, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
@@ -13,15 +12,14 @@ SHOP = markets.shop()
 RUNS = 30
 
 
-def _fan(ax: Axes, result: Result, title: str) -> str:
+def _bakers(ax: Axes, result: Result, title: str) -> str:
     wrong = np.array([SHOP.best.items != S for S in result.offer])
-    curves = np.stack(np.broadcast_arrays(result.t, result.regret), axis=-1)
     for kept, colour, width, words in [
         (wrong, style.RED, 1.2, "on a wrong window"),
         (~wrong, style.GREEN, 3, "on the best window"),
     ]:
         look: style.Look = {"color": colour, "linewidth": width, "alpha": 0.6}
-        ax.add_collection(LineCollection(list(curves[kept]), **look, label=f"{kept.sum()} {words}"))
+        style.lines(ax, result.t, result.regret[kept], **look, label=f"{kept.sum()} {words}")
     ax.set(xlim=(0, result.T), xlabel="customers so far", ylabel="regret", title=title)
     ax.set_xticks([0, result.T / 2, result.T])
     ax.legend(title=result.policy.label, title_fontsize=10.5, alignment="left")
@@ -31,8 +29,8 @@ def _fan(ax: Axes, result: Result, title: str) -> str:
 def _draw(left: Axes, right: Axes, m: int, T: int, seed: int) -> Iterator[Frame]:
     experiments = [(SHOP, Greedy(), T), (SHOP, ExploreThenCommit(m), T)]
     for greedy, patient in stream(experiments, RUNS, seed):
-        hasty = _fan(left, greedy, "Believe it at once")
-        later = _fan(right, patient, f"Believe it after m = {m:,}")
+        hasty = _bakers(left, greedy, "Believe it at once")
+        later = _bakers(right, patient, f"Believe it after m = {m:,}")
         # After a very short trial the losses are as large as greedy's, and need the same scale.
         magnified = patient.regret.max(initial=0) < 0.14 * T
         left.set_ylim(-0.006 * T, 0.6 * T)

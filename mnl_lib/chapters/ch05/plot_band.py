@@ -1,11 +1,9 @@
 """Running averages inside the band (**): at its proved width, and narrowed until they escape."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from ... import UCB, bounds, estimate, log_term, radius
 from ..._validate import Floats, Ints
@@ -24,10 +22,6 @@ def purchases(u: float, sizes: Ints, paths: int, seed: int) -> Ints:
     return rng.negative_binomial(stretches, 1 / (1 + u), (paths, len(sizes))).cumsum(axis=1)
 
 
-def _lines(ax: Axes, x: Any, rows: Any, **look: Any) -> None:
-    ax.add_collection(LineCollection(list(np.stack(np.broadcast_arrays(x, rows), -1)), **look))
-
-
 def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     L = log_term(n, T)
     wait = UCB().b * L
@@ -36,8 +30,8 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     sold = purchases(u, m, FEW, seed)
     u_hat, (low, high) = estimate(m, sold), bounds.band(u, m, L)
     left.fill_between(m, low, high, **WASH, label="the band (∗∗)")
-    _lines(left, m, [low, high], **style.UPPER, linewidth=1.8)
-    _lines(left, m, u_hat, color=style.BLUE, alpha=0.45, linewidth=0.8, label=f"{FEW} paths of û")
+    style.lines(left, m, [low, high], **style.UPPER, linewidth=1.8)
+    style.lines(left, m, u_hat, color=style.BLUE, alpha=0.45, lw=0.8, label=f"{FEW} paths of û")
     left.set(xlabel="sample size m", title=f"Knowing u (n = {n}, T = {style.short(T)})")
 
     seen = u_hat[0]
@@ -84,8 +78,8 @@ def _every_m(left: Axes, right: Axes, c: float, n: int, T: int, seed: int) -> st
     drawn = np.unique(np.linspace(0, T - 1, 100).astype(int))
     left.fill_between(m[drawn], *edges[:, drawn], **WASH)
     for rows, colour, alpha in ((~escapes, style.BLUE, 0.25), (escapes, style.RED, 0.7)):
-        _lines(left, m[drawn], surplus[rows][:, drawn], color=colour, alpha=alpha, linewidth=0.8)
-    _lines(left, m[drawn], edges[:, drawn], **style.UPPER, linewidth=1.8)
+        style.lines(left, m[drawn], surplus[rows][:, drawn], color=colour, alpha=alpha, lw=0.8)
+    style.lines(left, m[drawn], edges[:, drawn], **style.UPPER, linewidth=1.8)
     exits = m[first[escapes]], surplus[escapes, first[escapes]]
     left.scatter(*exits, 40, style.RED, edgecolors="white", zorder=5, label="first step outside")
     reach = max(4 * np.sqrt(T), 1.3 * edges.max())
