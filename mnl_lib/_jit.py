@@ -17,7 +17,11 @@ _VERSION = zlib.crc32(b"".join(path.read_bytes() for path in _FILES))
 def compiled(function: Callable[..., Any], signature: Any = None, **options: Any) -> Any:
     """Compile on first use; the result releases the interpreter lock, so threads scale."""
     function.__qualname__ = f"{function.__name__}_{_VERSION:x}"
-    return numba.njit(signature, cache=True, nogil=True, error_model="numpy", **options)(function)
+    options |= {"nogil": True, "error_model": "numpy"}
+    try:
+        return numba.njit(signature, cache=True, **options)(function)
+    except RuntimeError:  # No folder can hold a cache, as on a shared server: compile each time.
+        return numba.njit(signature, **options)(function)
 
 
 def hot(function: Callable[..., Any], signature: Any = None, **options: Any) -> Any:

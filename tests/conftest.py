@@ -1,8 +1,20 @@
+import io
 import os
+import subprocess
+import tarfile
 
 import pytest
 import tqdm  # noqa: F401  It reads its settings on import, so this process keeps its bars.
 from browsing import CHROMIUM, open_page
+
+FIRST_RELEASE = "9f67ff1"
+NO_HISTORY = f"this is no full clone, so it lacks {FIRST_RELEASE}: run `git fetch --unshallow`"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def book_cache(tmp_path_factory):
+    """Keep the book's frames out of the home folder."""
+    os.environ.setdefault("MNL_CACHE", str(tmp_path_factory.mktemp("cache")))
 
 
 def pytest_runtest_setup(item):
@@ -22,10 +34,30 @@ def pytest_collection_modifyitems(items):
 
 
 def pytest_sessionfinish(session):
-    """With MNL_NO_SKIPS set, as in CI, a skipped test fails the run."""
+    """With MNL_NO_SKIPS set, as in CI, a skipped test fails the run, unless history is missing."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-    if os.environ.get("MNL_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+    skipped = reporter.stats.get("skipped", []) if reporter else []
+    if os.environ.get("MNL_NO_SKIPS") and any(NO_HISTORY not in s.longreprtext for s in skipped):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session")
+def first_release(pytestconfig, tmp_path_factory):
+    """A folder with the notebooks and docs of the first release, read from git's history."""
+
+    def git(*words):
+        return subprocess.run(["git", *words], cwd=pytestconfig.rootpath, capture_output=True)
+
+    packed = git("archive", FIRST_RELEASE, "notebooks", "docs", "README.md")
+    if packed.returncode and git("rev-parse", "--is-shallow-repository").stdout.strip() != b"false":
+        pytest.skip(NO_HISTORY)
+    assert not packed.returncode, packed.stderr
+    folder = tmp_path_factory.mktemp("first release")
+    with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as tar:
+        for member in filter(tarfile.TarInfo.isfile, tar):
+            (folder / member.name).parent.mkdir(exist_ok=True)
+            (folder / member.name).write_bytes(tar.extractfile(member).read())
+    return folder
 
 
 @pytest.fixture

@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from .console import spell_out_symbols
+
 _OURS = {"-h", "--help", "--from"}
 # The options of JupyterLab and Voilà that take no value. Asking them would take seconds.
 _FLAGS = """-y --allow-root --autoreload --classic-tree --collaborative --core-mode --custom-css
@@ -25,7 +27,9 @@ def _parser() -> argparse.ArgumentParser:
             made.add_argument("folder", nargs="?", type=Path, default=folder, help=where)
         return made
 
-    command("lab", "copy the notebooks and open them; other options go to JupyterLab", "mnl-course")
+    lab = command("lab", "open your own copy of the notebooks; other options go to JupyterLab")
+    where = "default: the copy that you are in, or else mnl-course"
+    lab.add_argument("folder", nargs="?", type=Path, help=where)
     verify = command("verify", "check the claims of the proof")
     verify.add_argument("ids", nargs="*", metavar="ID", help="such as P3; default: all")
     verify.add_argument("--seed", type=int, default=0)
@@ -78,7 +82,7 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
 
             build_site(arguments.folder, arguments.source)
         case "refresh":
-            from .notebooks import refresh
+            from .refresh import refresh
 
             for path in arguments.notebooks:
                 refresh(path)
@@ -86,6 +90,7 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    spell_out_symbols()
     words = list(sys.argv[1:] if argv is None else argv)
     options: list[str] = []
     if words[:1] in (["lab"], ["present"]):

@@ -1,6 +1,7 @@
 """Write the opening picture of every explorer in the course, and one animation."""
 
 import io
+import tempfile
 from pathlib import Path
 
 from matplotlib.font_manager import findfont
@@ -9,6 +10,7 @@ from tqdm import tqdm
 
 from ..chapters import ch02, explorers
 from ..ui import Explorer, Slider, style
+from . import files
 
 
 def write_animation(explorer: Explorer, name: str, path: Path) -> None:
@@ -32,10 +34,14 @@ def write_animation(explorer: Explorer, name: str, path: Path) -> None:
 
 
 def write_figures(folder: Path, suffix: str) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    chosen = explorers()
-    for name, explorer in tqdm(chosen.items(), unit=" figures", leave=False, disable=None):
-        explorer.save(folder / f"{name}.{suffix}")
-    if suffix == "png":
-        write_animation(ch02.score_lines, "beta", folder / "02_score_lines.gif")
-    print(f"Wrote {len(chosen)} figures to {folder}.")
+    files.check_writable(folder)
+    with tempfile.TemporaryDirectory(prefix="mnl-figures-") as scratch:
+        for name, explorer in tqdm(explorers().items(), unit=" figures", leave=False, disable=None):
+            explorer.save(Path(scratch, f"{name}.{suffix}"))
+        if suffix == "png":
+            write_animation(ch02.score_lines, "beta", Path(scratch, "02_score_lines.gif"))
+        drawn = {path.name: path for path in Path(scratch).iterdir()}
+        # A record for each format, so that one does not remove another's files.
+        done = files.deliver(drawn, folder, f"figures-{suffix}", whole=False)
+    print(f"Drew {len(drawn)} figures for {folder}.")
+    files.report_kept(done)

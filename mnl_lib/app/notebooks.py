@@ -1,6 +1,5 @@
 """The course's notebooks: where they are, and the form in which they are saved."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -19,35 +18,23 @@ def paths(source: Path | None = None) -> list[Path]:
     return [path for path in found if not re.search(r"(\.new|\.carried|-Copy)\d*$", path.stem)]
 
 
+def _outputs(notebook: dict[str, Any]) -> list[dict[str, Any]]:
+    return [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
+
+
+def has_widgets(notebook: dict[str, Any]) -> bool:
+    return any(WIDGET_VIEW in output.get("data", {}) for output in _outputs(notebook))
+
+
 def keep_pictures(notebook: dict[str, Any]) -> None:
     """Drop references to live explorers, which would reopen as "model not found"."""
-    views = False
-    for cell in notebook["cells"]:
-        for output in cell.get("outputs", []):
-            data = output.get("data", {})
-            if "image/png" in data:
-                data.pop(WIDGET_VIEW, None)
-            views |= WIDGET_VIEW in data
-    if not views:  # A reader's own widgets keep their saved state.
+    live = [
+        output
+        for output in _outputs(notebook)
+        if "alt" in output.get("metadata", {}).get("image/png", {})
+        and WIDGET_VIEW in output["data"]
+    ]
+    for output in live:
+        del output["data"][WIDGET_VIEW]
+    if live and not has_widgets(notebook):  # A reader's own widgets keep their saved state.
         notebook["metadata"].pop("widgets", None)
-
-
-def refresh(path: Path) -> None:
-    """Run a notebook in a fresh kernel, and save it with its outputs."""
-    import nbformat
-    from nbclient import NotebookClient
-
-    notebook = nbformat.read(path, as_version=4)
-    NotebookClient(
-        notebook,
-        kernel_name="python3",
-        record_timing=False,
-        resources={"metadata": {"path": path.parent}},
-    ).execute(env=os.environ | {"TQDM_DISABLE": "1"})  # Progress bars depend on the machine.
-    keep_pictures(notebook)
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    notebook.metadata = {"kernelspec": kernel, "language_info": {"name": "python"}}
-    for number, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{number}"
-        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
-    nbformat.write(notebook, path)
