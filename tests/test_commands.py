@@ -114,11 +114,8 @@ def test_saving_changes_only_explorers():
         return kinds, "widgets" in notebook["metadata"]
 
     both = [notebooks.WIDGET_VIEW, "image/png"]
-    hers = {"data": dict.fromkeys(both), "metadata": {}}  # As ipympl writes it.
-    ours = hers | {
-        "data": dict.fromkeys(both),
-        "metadata": {"image/png": {"alt": ""}, "mnl_explorer": True},
-    }
+    hers = {"data": dict.fromkeys(both), "metadata": {"image/png": {"alt": "her plot"}}}
+    ours = {"data": dict.fromkeys(both), "metadata": {"mnl_explorer": True}}
     assert saved(ours) == ([["image/png"]], False)
     assert saved(ours, hers) == ([["image/png"], both], True)
     assert saved() == ([], True)
@@ -142,9 +139,9 @@ def test_refresh_changes_only_outputs(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="limits the size of files")
 def test_refresh_keeps_the_notebook_when_the_write_fails(tmp_path):
-    notebook_of(path := tmp_path / "a.ipynb", "print('x' * 300_000)")
+    notebook_of(path := tmp_path / "a.ipynb", "print('x' * 3_000_000)")
     before = path.read_bytes()
-    limit = "import resource as r, runpy; r.setrlimit(r.RLIMIT_FSIZE, (200_000, 200_000))"
+    limit = "import resource as r, runpy; r.setrlimit(r.RLIMIT_FSIZE, (2**21, 2**21))"
     code = f"{limit}; runpy.run_module('mnl_lib', run_name='__main__')"
     done = python("-c", code, "refresh", path, IPYTHONDIR=str(tmp_path / "ipython"))
     assert done.returncode == 2 and b"cannot write" in done.stderr

@@ -15,6 +15,7 @@ def stand_in(root):
     (root / "mnl_lib").mkdir(parents=True)
     shutil.copy(ROOT / "start.py", root)
     (root / "mnl_lib" / "__main__.py").write_text("import sys; print(sys.argv[1:]); sys.exit(7)")
+    (root / "mnl_lib" / "__init__.py").touch()
     (root / "pyproject.toml").write_text("")
     return root
 

@@ -166,7 +166,7 @@ def test_lab_takes_options_first_keeps_her_settings_and_steps_past_a_busy_port(t
     (copy := tmp_path / "answers").mkdir()
     (copy / NAMES[1]).write_text("mine")
     bundle = {notebooks.WIDGET_VIEW: {"model_id": "1"}, "image/png": ""}
-    marks = {"image/png": {"alt": ""}, "mnl_explorer": True}
+    marks = {"mnl_explorer": True}
     cell = new_code_cell(outputs=[new_output("display_data", bundle, metadata=marks)])
     model = json.dumps({"type": "notebook", "content": new_notebook(cells=[cell])}).encode()
 
@@ -181,5 +181,6 @@ def test_lab_takes_options_first_keeps_her_settings_and_steps_past_a_busy_port(t
     saved = nbformat.read(copy / "a.ipynb", 4)
     assert saved.metadata.signed and list(saved.cells[0].outputs[0].data) == ["image/png"]
     log = (tmp_path / "server.log").read_text()
-    assert f"Kept your {NAMES[1]}" in log and "pre_save_hook" not in log
+    assert f"Kept your {NAMES[1]}" in log
+    assert "before_saving" not in log  # Jupyter warns of any hook in its settings: here, of hers.
     assert (copy / "notation.md").exists() and not (tmp_path / "mnl-course").exists()

@@ -31,8 +31,7 @@ def keep_pictures(notebook: dict[str, Any]) -> None:
     live = [
         output
         for output in _outputs(notebook)
-        if "alt" in output.get("metadata", {}).get("image/png", {})
-        and WIDGET_VIEW in output["data"]
+        if output.get("metadata", {}).get("mnl_explorer") and WIDGET_VIEW in output["data"]
     ]
     for output in live:
         del output["data"][WIDGET_VIEW]

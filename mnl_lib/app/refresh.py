@@ -17,7 +17,6 @@ def _run(notebook: nbformat.NotebookNode, folder: Path) -> None:
         notebook,
         kernel_name="python3",
         record_timing=False,
-        coalesce_streams=True,
         resources={"metadata": {"path": folder}},
     ).execute(env=os.environ | {"TQDM_DISABLE": "1"})  # Progress bars depend on the machine.
     notebooks.keep_pictures(notebook)
