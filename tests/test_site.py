@@ -1,105 +1,118 @@
-"""`mnl site`: the book in Chromium, and what a build may do to its folder."""
+"""Every page of the book, in Chromium, from disk. The explorers are stills: see test_site_live."""
 
-import functools
 import re
-import sys
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
-import nbformat
 import pytest
-from nbformat.v4 import new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 from typesetting import maths_faults
 
 import mnl_lib as mnl
-from mnl_lib.app import notebooks
+from mnl_lib.app import course, notebooks
 from mnl_lib.app.book import site
-from mnl_lib.app.cli import main
+from mnl_lib.app.files import deliver
+from mnl_lib.claims import LEDGER
 
 expect.set_options(timeout=60_000)
-in_one_worker = pytest.mark.xdist_group("book")
+pytestmark = pytest.mark.xdist_group("book")
+PHONE = {"width": 390, "height": 844}
+IDS = "[...document.querySelectorAll('[id]')].map(e => e.id)"
+# Formulas, tables and code that reach past their box, and do not say that they scroll.
+CLIPPED = """() => [...document.querySelectorAll('main :is(mjx-container > svg, table, pre code)')]
+  .filter(e => e.checkVisibility() && !e.closest('.scrolls'))
+  .filter(e => e.getBoundingClientRect().right > innerWidth - 12)
+  .map(e => e.parentNode.textContent)"""
+UNLINKED = """ids => { const found = [], id = RegExp(`\\\\b(${ids.join('|')})\\\\b`);
+  const texts = document.createTreeWalker(document.querySelector('article'), NodeFilter.SHOW_TEXT);
+  const apart = 'a, code, pre, .math, .name, button, summary, figure';
+  while (texts.nextNode()) if (!texts.currentNode.parentElement.closest(apart))
+    found.push(...texts.currentNode.data.match(id) ?? []);
+  return found; }"""
 
 
 @pytest.fixture(scope="module")
 def book(tmp_path_factory):
-    """The address of the book, served from this machine."""
-    pytest.importorskip("myst_nb")
-    folder = tmp_path_factory.mktemp("the book")
-    site.build_site(folder)
-    handler = functools.partial(SimpleHTTPRequestHandler, directory=folder)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    """The pages, from the notebooks' saved outputs."""
+    folder, files = tmp_path_factory.mktemp("the book"), site.static()
+    site.add_pages([course.Chapter(p, course.read(p), "") for p in notebooks.paths()], files, {})
+    deliver(files, folder)
+    return folder
 
 
-def visit(page, address):
-    page.goto(address)
-    page.evaluate("window.MathJax?.startup.promise.then(() => 0)")
+def visit(page, book, name):
+    page.goto((book / f"{name}.html").as_uri())
+    page.evaluate("MathJax.startup.promise.then(() => 0)")
     return page.locator("article")
 
 
-@in_one_worker
-def test_every_page_is_whole(page, book):
-    chapters = {path.stem: nbformat.read(path, 4).cells for path in notebooks.paths()}
-    names, faults, links = ["index", *chapters, "notation"], [], set()
-    page.on("response", lambda r: r.status < 400 or "favicon" in r.url or faults.append(r.url))
+def test_every_page_is_whole_on_a_phone(page, book):
+    faults, links, places = [], set(), set()
+    page.set_viewport_size(PHONE)
+    page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("pageerror", lambda error: faults.append(f"{page.url}: {error}"))
-    for name in names:
-        article = visit(page, f"{book}/{name}.html")
-        faults += [f"{name}: {fault}" for fault in maths_faults(page.locator("html"))]
+    for name in ["index", *(path.stem for path in notebooks.paths()), "notation", "claims"]:
+        article = visit(page, book, name)
+        page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        page.evaluate("markScrolling(document.body)")
+        found = maths_faults(page.locator("body")) + page.evaluate(CLIPPED)
+        found += page.evaluate(UNLINKED, list(LEDGER))
+        faults += [f"{name}: {fault}" for fault in found]
         assert article.locator("mjx-container").count(), name
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
-        assert page.locator(".bd-sidebar-primary .toctree-l1").count() == len(names), name
-        links |= set(article.locator("a").evaluate_all("links => links.map(a => a.href)"))
-
-        cells = chapters.get(name, [])
-        saved = [
-            [output.metadata["image/png"]["alt"], output.data["text/plain"]]
-            for cell in cells
-            for output in cell.get("outputs", [])
-            if "image/png" in output.get("data", {})
-        ]
-        shown = article.locator("figure img").evaluate_all(
-            """images => images.filter(i => i.naturalWidth).map(
-                 i => [i.alt, i.closest('figure').querySelector('figcaption').textContent])"""
-        )
-        assert shown == saved, name
-        solutions = sum("solution" in cell.metadata.get("tags", []) for cell in cells)
-        folded = "details:not(details details):not([open]) > summary:text-is('Solution')"
-        assert article.locator(folded).count() == solutions, name
-
-    for link in {link.partition("#")[0] for link in links if link.startswith(book)}:
-        assert not unquote(urlsplit(link).path).endswith(".ipynb") and page.request.head(link).ok
+        links |= set(page.locator("a").evaluate_all("links => links.map(a => a.href)"))
+        places |= {page.url, *(f"{page.url}#{id}" for id in page.evaluate(IDS))}
+    inside = {unquote(link) for link in links if link.startswith("file:")}
+    assert inside - set(map(unquote, places)) == {unquote((book / "whole.html").as_uri())}
     assert not faults, "\n".join(faults)
     assert not page.outside
 
 
-@in_one_worker
-def test_a_reader_unfolds_follows_and_searches(page, book):
-    article = visit(page, f"{book}/00_start_here.html")
-    solution = article.locator("details", has=page.locator("summary:text-is('Solution')")).first
-    expect(solution.locator("pre")).to_be_hidden()
-    solution.locator("summary").click()
-    expect(solution.locator("pre")).to_be_visible()
+def test_a_claim_is_previewed_followed_and_found(page, book):
+    article = visit(page, book, "09_better_policies")
+    link = article.locator("a.claim", has_text="P6").first
+    link.hover()
+    expect(page.locator("#preview")).to_contain_text(LEDGER["P6"].title)
+    expect(page.locator("#preview mjx-container").first).to_be_visible()
+    link.click()
+    page.wait_for_url("**/07_regret_proof.html#P6")
+    expect(page.locator("#P6")).to_be_in_viewport()
 
-    article.get_by_role("link", name="1 · The choice model").first.click()
-    page.wait_for_url("**/01_choice_model.html")
-    claim = article.locator("blockquote", has_text="M4. When one more item helps")
-    expect(claim.locator("mjx-container").first).to_be_visible()
+    page.set_viewport_size(PHONE)
+    page.get_by_role("button", name="Contents").click()
+    expect(page.locator("#sections a").first).to_be_in_viewport()
+    page.get_by_role("button", name="Search").click()
+    page.keyboard.type("bakery")
+    expect(page.locator("#search li", has_text="Start here").first).to_be_visible()
+    page.locator("#search input").fill("p3")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/07_regret_proof.html#P3")
 
-    page.goto(f"{book}/search.html?q=bakery")
-    expect(page.locator("#search-results a", has_text="Start here").first).to_be_visible()
-    assert not maths_faults(page.locator("html"))
-    assert not page.outside
+
+def test_a_prediction_is_answered_by_a_click(page, book):
+    article = visit(page, book, "04_epochs")
+    vote, answer = article.locator(".vote").first, article.locator(".answer details p").first
+    expect(answer).to_be_hidden()
+    vote.get_by_role("button", name="They get shorter").click()
+    expect(vote.locator(".verdict")).to_contain_text("No, it is B.")
+    expect(answer).to_be_visible()
+    expect(article.locator(".answer details p").last).to_be_hidden()
 
 
-@in_one_worker
+def test_the_dark_theme_is_dark_but_prints_on_white(page, book):
+    def brightness(name):
+        colour = page.evaluate("name => getComputedStyle(document.body)[name]", name)
+        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+    page.add_init_script("localStorage.mode = 'dark'")
+    visit(page, book, "index")
+    assert brightness("backgroundColor") < 50 and brightness("color") > 200
+    page.emulate_media(media="print")
+    assert brightness("backgroundColor") == 255 and brightness("color") < 50
+    expect(page.locator("header")).to_be_hidden()
+
+
 def test_hats_and_bars_are_drawn_above_their_letters(page, book):
-    article = visit(page, f"{book}/notation.html")
+    article = visit(page, book, "notation")
     shapes = []
     for term in ("无偏估计量", "置信上界"):
         symbol = article.locator("tr", has_text=term).locator("[data-mml-node=mover]").first
@@ -115,7 +128,7 @@ def test_the_check_on_formulas_can_fail(page):
     page.set_content(r"<p>\(\hat u\)</p><p>$x$</p><p>Fine</p><code>$ \n</code>")
     assert len(maths_faults(page.locator("body"))) == 2
     page.set_content(r"<p>\(\nonsense\) \(\frac{1}\) \(\hat u\)</p>")
-    page.add_script_tag(path=Path(site.__file__).parent / "source/_static/mathjax/tex-svg-full.js")
+    page.add_script_tag(path=site.HERE / "static/mathjax/tex-svg-full.js")
     page.evaluate("MathJax.startup.promise.then(() => 0)")
     assert len(maths_faults(page.locator("body"))) == 2
 
@@ -128,26 +141,3 @@ def test_the_notation_page_names_real_code():
     names = re.findall(r"`(\w+)\.(\w+)", text)
     assert len(names) > 20
     assert [name for name in names if not hasattr(owners[name[0]], name[1])] == []
-
-
-def test_a_warning_stops_the_build(tmp_path, monkeypatch, capsys):
-    pytest.importorskip("myst_nb")
-    cell = new_markdown_cell("# One\n\n[A dead link](99_nowhere.ipynb)")
-    nbformat.write(new_notebook(cells=[cell]), tmp_path / "01_one.ipynb")
-    monkeypatch.setattr(notebooks, "FOLDER", tmp_path)
-    assert main(["site", str(tmp_path / "book")]) == 2
-    assert "99_nowhere" in capsys.readouterr().err
-    assert not any((tmp_path / "book").iterdir())
-
-
-def test_a_missing_extra_says_what_to_install(tmp_path, monkeypatch, capsys):
-    monkeypatch.setitem(sys.modules, "sphinx_book_theme", None)
-    assert main(["site", str(tmp_path)]) == 2
-    assert "pip install" in (message := capsys.readouterr().err) and '"myst-nb>=' in message
-
-
-def test_an_unwritable_folder_gets_a_plain_message(tmp_path):
-    pytest.importorskip("myst_nb")
-    (tmp_path / "file").touch()
-    with pytest.raises(ValueError, match="Name a folder that you can write to"):
-        site.build_site(tmp_path / "file" / "book")

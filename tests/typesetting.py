@@ -7,7 +7,7 @@ _FAULTS = r"""root => {
   while (texts.nextNode()) {
     const {parentElement: parent, data} = texts.currentNode;
     // An explorer's caption and a table from `ui.table` may give a price in dollars.
-    const prices = parent.closest('figcaption, .mnl-explorer, .text_html, .jp-RenderedHTML');
+    const prices = parent.closest('figcaption, .mnl-explorer, .rich, .jp-RenderedHTML');
     const tex = prices ? /\\[A-Za-z([]/ : /\\[A-Za-z([]|\$|[_^]\{/;
     if (!parent.closest('script, style, pre, code, mjx-container') && tex.test(data))
       faults.push('raw TeX: ' + data.trim().slice(0, 80));

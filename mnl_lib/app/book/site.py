@@ -1,68 +1,102 @@
-"""`mnl site`: build the book from the notebooks' saved outputs, without running them."""
+"""`mnl site`: the course as a folder of pages that need no server."""
 
-import base64
-import html
-import io
-import shutil
-import subprocess
 import sys
-import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
-import nbformat
-from nbformat.v4 import new_output
-from PIL import Image
+from markupsafe import Markup
+from nbformat.v4 import new_markdown_cell
+from pygments.formatters import HtmlFormatter
 
-from .. import notebooks
-from ..extras import require
+from ... import claims
+from ...ui import reading
+from .. import cache, course, notebooks
 from ..files import check_writable, deliver
+from . import frames
+from .pages import Page
+from .pieces import TEMPLATES, Files, script
+
+HERE = Path(__file__).parent
 
 
-def _figure(output: nbformat.NotebookNode, name: str, source: Path) -> nbformat.NotebookNode:
-    """A saved picture with its alt text and caption, both of which myst-nb would drop."""
-    png = base64.b64decode(output.data["image/png"])
-    address = f"_static/{name}.png"
-    (source / address).write_bytes(png)
-    width, height = Image.open(io.BytesIO(png)).size
-    alt = html.escape(output.metadata.get("image/png", {}).get("alt", ""))
-    figure = (
-        f'<figure class="explorer"><a href="{address}">'
-        f'<img src="{address}" alt="{alt}" width="{width}" height="{height}"></a>'
-        f"<figcaption>{html.escape(output.data.get('text/plain', ''))}</figcaption></figure>"
-    )
-    return new_output("display_data", {"text/html": figure})
+def _text_page(name: str, path: Path, files: Files) -> Page:
+    cell = new_markdown_cell(path.read_text(encoding="utf-8"))
+    course.embed_pictures(cell, path)
+    return Page.of(name, [cell], files)
 
 
-def _add_chapter(path: Path, source: Path) -> None:
-    chapter = nbformat.read(path, 4)
-    for number, cell in enumerate(chapter.cells):
-        tags = cell.metadata.get("tags", [])
-        if "exercise" in tags:  # Its verdict is always "Not attempted".
-            cell.outputs = []
-        if "explorer" in tags or cell.source.startswith("claims.state("):
-            tags = cell.metadata.tags = [*tags, "remove-input"]
-        if "vote" in tags:
-            cell.source = f'<div class="vote">\n\n{cell.source}\n\n</div>'
-        for i, output in enumerate(cell.get("outputs", [])):
-            if "image/png" in output.get("data", {}):
-                cell.outputs[i] = _figure(output, f"{path.stem}-{number}-{i}", source)
-    nbformat.write(chapter, source / path.name)
+def _claims(chapters: Sequence[Page], files: Files) -> tuple[Page, dict[str, str]]:
+    """A page of every statement, and where each claim's links lead: to its chapter, if here."""
+    homes, content = {}, [new_markdown_cell("# The claims\n\nIds that start with X are false.")]
+    for id, claim in claims.LEDGER.items():
+        content.append(new_markdown_cell(claims.state(id)._repr_markdown_()))
+        own = [page for page in chapters if page.name.startswith(f"{claim.chapter:02}_")]
+        home = next((page for page in own if page.body.find("blockquote", id=id)), None)
+        homes[id] = f"{home.address if home else 'claims.html'}#{id}"
+        if home:
+            content[-1].source += f"\n\n[{id} in chapter {claim.chapter}]({homes[id]})"
+    return Page.of("claims", content, files), homes
 
 
-def build_site(folder: Path, chapters: Path | None = None) -> None:
-    require("site")
+def static() -> Files:
+    folder = HERE / "static"
+    found = (path for path in folder.rglob("*") if path.is_file())
+    light, dark = (HtmlFormatter(style=style) for style in ("default", "github-dark"))
+    colours = [
+        *light.get_token_style_defs("code"),
+        "@media screen {",
+        *dark.get_token_style_defs("[data-theme=dark] code"),
+        "}",
+    ]
+    return {f"static/{path.relative_to(folder).as_posix()}": path for path in found} | {
+        "static/code.css": "\n".join(colours).encode(),
+        ".nojekyll": b"",  # GitHub Pages then serves the folder as it is.
+    }
+
+
+def add_pages(chapters: Sequence[course.Chapter], files: Files, lectures: dict[str, str]) -> None:
+    """Add the book's pages. `lectures` gives the title of each lecture's page, by its address."""
+    folder = chapters[0].path.parent
+    text = [Page.of(path.stem, notebook.cells, files) for path, notebook, _ in chapters]
+    notation = next(p for f in (folder, notebooks.FOLDER) if (p := f / "notation.md").exists())
+    statements, homes = _claims(text, files)
+    cover = _text_page("index", HERE / "templates" / "index.md", files)
+    reference = [_text_page("notation", notation, files), statements]
+    pages = [cover, *text, *reference]
+    names = {page.name for page in pages}
+    if missing := sorted({name for p in pages for name in p.link(folder, names, homes, files)}):
+        print(f"Dropped the links to what is not here: {', '.join(missing)}.", file=sys.stderr)
+
+    quotes = {str(quote["id"]): quote for quote in statements.body.select("[data-claim]")}
+    previews = {id: [homes[id], quote.decode_contents()] for id, quote in quotes.items()}
+    numbers = reading.RAISED, reading.NUMBER_REWRITES, reading.NUMBER
+    files["static/data.js"] = script("bookData", previews, numbers)
+    passages = [passage for page in pages[:-1] for passage in page.passages()]
+    files["static/passages.js"] = script("bookPassages", passages)
+
+    template = TEMPLATES.get_template("page.html")
+    contents = {"chapters": text, "reference": reference, "lectures": lectures}
+
+    def write(name: str, title: str, body: str, **more: object) -> None:
+        page = template.render(contents, name=name, title=title, body=Markup(body), **more)
+        files[f"{name}.html"] = page.encode()
+
+    for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
+        write(page.name, page.title, str(page.body), page=page, before=before, after=after)
+    whole = [*text, reference[0]]
+    for element in (element for page in whole for element in page.body.find_all(id=True)):
+        del element["id"]  # They would repeat.
+    write("whole", "The whole course", "".join(str(page.body) for page in whole))
+
+
+def build_site(folder: Path, source: Path | None = None, seconds: float = frames.SECONDS) -> None:
+    """`seconds` is the processor time for each explorer, if its required frames take less."""
+    paths = course.find(source)
     check_writable(folder)
-    with tempfile.TemporaryDirectory(prefix="mnl-book-") as scratch:
-        source, built = Path(scratch, "source"), Path(scratch, "html")
-        shutil.copytree(Path(__file__).with_name("source"), source, copy_function=shutil.copyfile)
-        for path in notebooks.paths(chapters):
-            _add_chapter(path, source)
-        options = ["--quiet", "--fail-on-warning", "--no-color", "-d", Path(scratch, "trees")]
-        command = [sys.executable, "-m", "sphinx", *map(str, [*options, source, built])]
-        sphinx = subprocess.run(command, capture_output=True, text=True, errors="replace")
-        if sphinx.returncode:
-            report = sphinx.stderr.replace(str(source), str(notebooks.FOLDER)).strip()
-            raise ValueError(f"the book did not build cleanly, so none was written:\n{report}")
-        files = (path for path in built.rglob("*") if path.is_file())
-        deliver({path.relative_to(built).as_posix(): path for path in files}, folder)
+    chapters = course.ready(paths)
+    frames.draw(chapters, seconds)
+    files = static()
+    add_pages(chapters, files, lectures={})
+    deliver(files, folder)
+    cache.tidy(path for path in files.values() if isinstance(path, Path))
     print(f"Built the book. Open {(folder / 'index.html').resolve().as_uri()}")

@@ -1,0 +1,97 @@
+"""A page of the book: its headings, its links to the others, and what a search finds in it."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote, unquote, urlsplit
+
+from bs4 import Tag
+from markupsafe import Markup, escape
+from nbformat import NotebookNode
+
+from . import cells
+from .pieces import Files
+
+
+def _label(heading: Tag) -> Markup:
+    """A heading's text and formulas without its links, to stand inside another link."""
+    return Markup(re.sub(r"\\\(.*?\\\)", r'<span class="math">\g<0></span>', escape(heading.text)))
+
+
+@dataclass
+class Page:
+    name: str  # Of its file, without .html.
+    body: Tag
+
+    @classmethod
+    def of(cls, name: str, content: Sequence[NotebookNode], files: Files) -> "Page":
+        body = Tag(name="article")
+        body.extend(cells.render(content, files))
+        if not body.h1:
+            body.insert(0, title := Tag(name="h1"))
+            title.string = name.replace("_", " ")
+        taken: set[str] = set()
+        for element in body.select("h1, h2, h3, h4, blockquote[data-claim]"):
+            # A heading's id is the one that Jupyter gives it, so links to it work in both.
+            id = str(element.get("data-claim") or element.text.strip().replace(" ", "-"))
+            while id in taken:
+                id += "-"
+            element["id"] = id
+            taken.add(id)
+        return cls(name, body)
+
+    @property
+    def address(self) -> str:
+        return f"{quote(self.name)}.html"
+
+    @property
+    def title(self) -> Markup:
+        return _label(self.body.select("h1")[0])
+
+    @property
+    def sections(self) -> list[tuple[str, str, str]]:
+        """Each heading's level, address and text."""
+        return [(h.name, f"#{quote(str(h['id']))}", _label(h)) for h in self.body.select("h2, h3")]
+
+    def link(
+        self, folder: Path, names: set[str], homes: Mapping[str, str], files: Files
+    ) -> set[str]:
+        """Point links at the book's pages and claims, and bring in other files that they name.
+
+        Returns the targets that are missing, whose links become plain text.
+        """
+        missing = set()
+        for link in self.body.select("a[href]"):
+            if "claim" in link.get_attribute_list("class"):
+                link["href"] = homes[link.text]
+                continue
+            if re.match(r"[a-zA-Z][\w+.-]*:|[/#?]|$", str(link["href"])):
+                continue
+            target = urlsplit(str(link["href"]))
+            path = Path(os.path.normpath(folder / unquote(target.path)))
+            if path.suffix in (".ipynb", ".md", ".html") and path.stem in names:
+                link["href"] = (
+                    f"{quote(path.stem)}.html{'#' * bool(target.fragment)}{target.fragment}"
+                )
+            elif path.is_relative_to(folder) and os.path.isfile(path):
+                files[name := f"files/{path.relative_to(folder).as_posix()}"] = path
+                link["href"] = quote(name)
+            else:
+                missing.add(target.path)
+                link.unwrap()
+        return missing
+
+    def passages(self) -> Iterator[tuple[str, str, str]]:
+        """The address, heading and text of each paragraph, but for those that are folded away."""
+        title = self.body.select("h1")[0].text
+        address, heading = self.address, title
+        for element in self.body.find_all(["h1", "h2", "h3", "p", "li", "tr", "pre"]):
+            if element.name.startswith("h"):
+                address = f"{self.address}#{quote(str(element['id']))}"
+                heading = " › ".join(dict.fromkeys([title, element.text]))
+            if not element.find_parent(["details", "figure", "form", "li"]):
+                parts = element.find_all(["td", "th"]) or [element]
+                if text := " · ".join(" ".join(part.text.split()) for part in parts):
+                    yield address, heading, text

@@ -1,0 +1,88 @@
+"""Where slow results are kept between builds, and how they are made on every core."""
+
+import hashlib
+import json
+import multiprocessing
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_cache_path
+from tqdm import tqdm
+
+from .files import write
+
+KEPT_DAYS = 30
+
+
+def folder() -> Path:
+    # A folder of our own inside hers, since `tidy` deletes from it.
+    made = Path(os.environ.get("MNL_CACHE") or user_cache_path()).absolute() / "mnl-book"
+    made.mkdir(parents=True, exist_ok=True)
+    return made
+
+
+def key(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
+
+
+def digests(paths: Iterable[str | Path]) -> dict[str, str]:
+    """What these files now hold. One that is gone counts as empty."""
+    return {str(p): key(Path(p).is_file() and Path(p).read_bytes()) for p in sorted(paths)}
+
+
+def load(name: str) -> Any:
+    """What was saved under this name, or None."""
+    path = folder() / f"{name}.json"
+    with suppress(OSError, ValueError):
+        os.utime(path)
+        return json.loads(path.read_bytes())
+    return None
+
+
+def save(name: str, value: Any) -> None:
+    write(folder() / f"{name}.json", json.dumps(value).encode())
+
+
+def tidy(used: Iterable[Path]) -> None:
+    """Forget what no build has used for a month."""
+    keep, oldest = {path.name for path in used}, time.time() - KEPT_DAYS * 86400
+    for entry in os.scandir(folder()):
+        with suppress(OSError):  # Another build may be tidying too.
+            if entry.name not in keep and entry.stat().st_mtime < oldest:
+                os.unlink(entry)
+
+
+def in_parallel(task: str, work: Callable[..., None], jobs: Mapping[str, tuple[Any, ...]]) -> None:
+    """Call `work(*job)` for each named job, in fresh processes, and show the progress."""
+    if not jobs:
+        return
+    pool = ProcessPoolExecutor(
+        min(len(jobs), os.cpu_count() or 1, 6),  # Each holds about 400 MB.
+        multiprocessing.get_context("spawn"),
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
+    )
+    others = set(multiprocessing.active_children())
+    try:
+        names = {pool.submit(work, *job): name for name, job in jobs.items()}
+        bar = tqdm(as_completed(names), task, len(names), leave=False, disable=None, smoothing=0)
+        for count, done in enumerate(bar, 1):
+            done.result()
+            if not sys.stderr.isatty():
+                print(f"{task}: {count} of {len(names)}, {names[done]}", flush=True)
+    except BaseException as error:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        if isinstance(error, BrokenProcessPool):
+            raise ValueError("a worker was stopped, perhaps for lack of memory.") from error
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,216 @@
+"""The built book's explorers and exercises, from disk and with the network off.
+
+It builds two chapters. To test all of a book that `mnl site DIR` has built, set MNL_BOOK=DIR.
+"""
+
+import ast
+import io
+import os
+import random
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mnl_lib.app import course, notebooks
+from mnl_lib.app.book.site import build_site
+from mnl_lib.ui import Choice, Explorer, Number, OneOf, Pick, Seed, Slider, Toggle
+
+BUILT = os.environ.get("MNL_BOOK")
+PATHS = [path for path in notebooks.paths() if BUILT or path.name[:2] in ("00", "01")]
+each_chapter = pytest.mark.parametrize("path", PATHS, ids=lambda path: path.stem)
+pytestmark = pytest.mark.xdist_group("live book")
+
+
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    if BUILT:
+        return Path(BUILT).resolve()
+    source, folder = tmp_path_factory.mktemp("notebooks"), tmp_path_factory.mktemp("a book")
+    for path in PATHS:
+        shutil.copy(path, source)
+    build_site(folder, source, seconds=0)
+    return folder
+
+
+def visit(page, book, path):
+    page.context.set_offline(True)
+    page.goto((book / f"{path.stem}.html").as_uri())
+    page.evaluate("MathJax.startup.promise.then(() => 0)")
+
+
+def objects(path):
+    """A notebook's explorers and exercises, made here, apart from the book's own run."""
+    names, found = {}, []
+    for cell in course.read(path).cells:
+        if cell.cell_type != "code" or cell.source.startswith("claims."):
+            continue
+        *first, last = ast.parse(cell.source).body
+        if "exercise" in course.tags(cell):
+            found.append(eval(ast.unparse(last.value.func.value), names))
+        elif "explorer" in course.tags(cell):
+            exec(ast.unparse(first), names)
+            found.append(eval(ast.unparse(last), names))
+        elif "image/png" not in str(cell.outputs):
+            exec(cell.source, names)
+    return found
+
+
+def differs(file, png):
+    """Beyond the loss of keeping 256 colours?"""
+    a, b = (np.asarray(Image.open(f).convert("RGB"), int) for f in (file, io.BytesIO(png)))
+    return a.shape != b.shape or abs(a - b).max() > 64 or abs(a - b).mean() > 3
+
+
+class Reader:
+    """Knows an explorer in the page only by what its controls show."""
+
+    def __init__(self, figure, explorer, book):
+        self.figure, self.explorer, self.book = figure, explorer, book
+        self.hidden, self.seen = explorer.values(), set()
+
+    def input(self, name):
+        return self.figure.locator(f"[name='{name}']")
+
+    def values(self):
+        expect(self.figure).not_to_have_attribute("aria-busy", "true", timeout=60_000)
+        values = dict(self.hidden)  # Only a preset can set a control that the page lacks.
+        for name, control in self.explorer.controls.items():
+            shown = self.input(name).evaluate_all(
+                """inputs => inputs.map(e => e.type == 'checkbox' ? e.checked : (e.selectedOptions
+                     ?.[0] ?? e.closest('.control').querySelector('output')).textContent)"""
+            )
+            if isinstance(control, Slider):
+                (values[name],) = (v for v in control.values if str(control.show(v)) == shown[0])
+            elif isinstance(control, Choice):
+                values[name] = control.options[shown[0]]
+            elif isinstance(control, Pick):
+                values[name] = tuple(np.flatnonzero(shown).tolist())
+            elif isinstance(control, Toggle | Seed):
+                values[name] = shown[0] if isinstance(control, Toggle) else int(shown[0])
+        return values
+
+    def check(self):
+        values, image = self.values(), self.figure.locator("img")
+        file, said = image.get_attribute("src"), self.figure.locator("figcaption").text_content()
+        assert image.evaluate("i => i.complete && i.naturalWidth && i.checkVisibility()")
+        if (shown := (repr(values), file, said)) not in self.seen:
+            self.seen.add(shown)
+            canvas, caption = self.explorer.render(**values)
+            assert said == caption and not differs(self.book / file, canvas.png()), values
+        return values
+
+    def press(self, button):
+        self.figure.get_by_role("button", name=button, exact=True).click()
+        self.hidden = self.explorer.values(**self.explorer.presets.get(button, {}))
+
+    def move(self, name, rng):
+        control, inputs = self.explorer.controls[name], self.input(name)
+        if isinstance(control, Slider):
+            inputs.fill(str(rng.randint(0, int(inputs.get_attribute("max")))))
+        elif isinstance(control, Choice):
+            inputs.select_option(label=rng.choice(list(control.options)))
+        elif inputs.count():
+            inputs.nth(rng.randrange(inputs.count())).click()
+
+
+def others(values, name):
+    return {key: value for key, value in values.items() if key != name}
+
+
+def sweep(reader, name, control):
+    """From the opening, one control takes each of its stops, and no other moves."""
+    reader.press("Reset")
+    opening, inputs, reached = reader.check(), reader.input(name), []
+    if isinstance(control, Slider):
+        for key in ("ArrowLeft", "ArrowRight"):
+            reader.press("Reset")
+            for _ in range(8):
+                inputs.press(key)
+                if others(values := reader.values(), name) != others(opening, name):
+                    break  # It has reached a stop that only a preset has.
+                reached.append(values[name])
+            reader.check()
+        assert len({opening[name], *reached}) >= min(8, len(control.values)), name
+    elif isinstance(control, Choice):
+        for label, value in control.options.items():
+            inputs.select_option(label=label)
+            assert reader.check() == opening | {name: value}
+    else:
+        for one in inputs.all():
+            reader.press("Reset")
+            one.click()
+            values = reader.check()
+            assert values[name] != opening[name] and others(values, name) == others(opening, name)
+
+
+@each_chapter
+def test_each_picture_is_the_one_that_its_controls_ask_for(page, book, path):
+    visit(page, book, path)
+    explorers = [found for found in objects(path) if isinstance(found, Explorer)]
+    figures, rng = page.locator("figure.explorer").all(), random.Random(0)
+    for figure, explorer in zip(figures, explorers, strict=True):
+        reader = Reader(figure, explorer, book)
+        assert reader.check() == explorer.values()
+        for name, control in explorer.controls.items():
+            sweep(reader, name, control)
+        for preset, changes in explorer.presets.items():
+            reader.press(preset)
+            assert reader.check() == explorer.values(**changes)
+        for name in rng.choices(list(explorer.controls), k=6):
+            reader.move(name, rng)
+            reader.check()
+
+        reader.press("Reset")
+        opening, sizes = reader.values(), [name for name in "nKT" if name in explorer.controls]
+        for name in sizes:
+            inputs = reader.input(name)
+            inputs.press("End" if inputs.input_value() == "0" else "Home")
+        values = reader.check()
+        assert all(values[name] != opening[name] for name in sizes), values
+    assert not page.outside
+
+
+@each_chapter
+def test_exercises_reply_as_in_the_notebook(page, book, path):
+    visit(page, book, path)
+    exercises = [found for found in objects(path) if isinstance(found, Number | OneOf)]
+    for form, exercise in zip(page.locator("form.exercise").all(), exercises, strict=True):
+        attempts = [exercise.answer, *exercise.mistakes]
+        if isinstance(exercise, Number):
+            attempts += ["1,234,567", "-1/3", "０．００１", "2·10⁹", "0,5%"]
+        for attempt in attempts:
+            if isinstance(exercise, Number):
+                form.locator("input").fill(str(attempt))
+            else:
+                for box in form.locator("input").all():
+                    box.set_checked(box.get_attribute("value") in exercise.read(attempt))
+            form.get_by_role("button").click()
+            assert form.locator(".verdict").text_content() == repr(exercise.check(attempt))
+
+
+@each_chapter
+def test_a_page_loads_under_three_megabytes(page, book, path):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url.removeprefix(book.as_uri() + "/")))
+    visit(page, book, path)
+    assert 2e6 < sum((book / name).stat().st_size for name in set(asked)) < 3e6
+
+
+def test_a_picture_that_does_not_arrive_is_not_replaced_by_the_last(page, book):
+    visit(page, book, PATHS[1])
+    page.route("**/*.webp", lambda route: route.abort())
+    figure = page.locator("figure.explorer").first
+    figure.locator(".presets button").first.click()
+    expect(figure).to_contain_text("could not be loaded", timeout=60_000)
+    expect(figure.locator("img")).to_be_hidden()
+
+
+def test_the_comparison_of_pictures_sees_the_smallest_step(book):
+    from mnl_lib.chapters.ch01 import newcomer
+
+    a, b = (newcomer.render(r=r)[0].png() for r in newcomer.controls["r"].values[50:52])
+    assert differs(io.BytesIO(a), b) and not differs(io.BytesIO(a), a)
