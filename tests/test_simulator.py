@@ -13,6 +13,8 @@ from tqdm import tqdm
 import mnl_lib as mnl
 from mnl_lib import markets
 from mnl_lib.engine import simulation
+from mnl_lib.engine.batch import whole_runs
+from mnl_lib.engine.plan import plan
 
 INDEXED = [mnl.UCB(1, 1), mnl.LazyUCB(1, 1), mnl.KLUCB(), mnl.Thompson(), mnl.Greedy()]
 EPOCHAL = [*INDEXED, mnl.ExploreThenCommit(9)]
@@ -121,11 +123,27 @@ def test_a_run_depends_only_on_the_seed_and_its_number(policy):
     np.testing.assert_array_equal(more.regret[:3], result.regret[:, np.isin(result.t, more.t)])
     assert not np.array_equal(result.sold, mnl.simulate(*experiment, 3, seed=8).sold)
 
-    run = simulation.plan(*experiment).start(7, 2)
+    run = plan(*experiment).start(7, 2)
     while not run.done:
         run.serve(run.t + 1)
-    np.testing.assert_array_equal(run.outcome().regret, result.regret[2])
-    np.testing.assert_array_equal(run.outcome().sold, result.sold[2])
+    np.testing.assert_array_equal(run.outcome().regret[0], result.regret[2])
+    np.testing.assert_array_equal(run.outcome().sold[0], result.sold[2])
+
+
+@each_policy
+@pytest.mark.parametrize("name", ["shop", "mixed", "no revenue"])
+def test_short_runs_made_together_equal_those_made_alone(name, policy):
+    experiment = MARKETS[name], policy, 60
+    *_, (alone,) = mnl.stream([experiment], 40, seed=3)
+    assert_same(mnl.simulate(*experiment, 40, seed=3), alone)
+
+
+def test_one_compiled_call_reseeds_the_generator_for_each_run():
+    """This fails if NumPy changes how SFC64 keeps its state."""
+    job = plan(markets.shop(), mnl.Thompson(), 200)
+    together = whole_runs(job.start(0, 0), 9, range(5, 8))
+    alone = [simulation.finish(job.start(9, j)).indices[0] for j in range(5, 8)]
+    np.testing.assert_array_equal(together.indices, alone)
 
 
 @each_policy

@@ -4,8 +4,9 @@ from .loop import serve
 from .own_class import SellerPolicy
 from .own_code import PolicyError
 from .own_index import IndexPolicy, SlowPolicyWarning
+from .plan import as_policy
 from .result import Result
-from .simulation import as_policy, simulate, stream, sweep
+from .simulation import simulate, stream, sweep
 from .trace import Trace, record
 
 __all__ = [

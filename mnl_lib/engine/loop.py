@@ -68,7 +68,8 @@ def serve(
     clock = clocks[0]
     t, epochs, k, in_epoch = clock["t"], clock["epochs"], clock["k"], clock["in_epoch"] > 0
 
-    while t < last_customer and epochs < last_epoch:
+    faulty = -1
+    while t < last_customer and epochs < last_epoch and faulty < 0:
         pause = min(last_customer, checkpoints[clock["checkpoint"]])
         while t < pause and epochs < last_epoch:
             # Before an epoch: update the indices, and offer the set that is best under them.
@@ -76,7 +77,7 @@ def serve(
                 everyone = redraw_all or epochs == clock["opening"]
                 faulty = refresh(table, len(items) if everyone else k, L, a, b, rng)
                 if faulty >= 0:
-                    return faulty
+                    break
                 if everyone:
                     restock(table, tree, k)
                 if not is_optimal(table, tree, k, K):
@@ -100,15 +101,14 @@ def serve(
         pass_checkpoint(clock, t, checkpoints, curves)
 
     clock["t"], clock["epochs"], clock["k"], clock["in_epoch"] = t, epochs, k, in_epoch
-    return -1
+    return faulty
 
 
-@cache
-def compiled_serve() -> Any:
-    """`serve`, taking the policy by address, so that one compiled copy runs them all."""
+def signature() -> Any:
+    """The types of `serve`. It takes the policy by address, so one compiled copy runs them all."""
     real, whole, flag = types.float64, types.int64, types.boolean
     fixed = [types.Array(real, dimensions, "C", readonly=True) for dimensions in (1, 2, 1)]
-    signature = whole(
+    return whole(
         types.FunctionType(REFRESH),
         types.Tuple([real, real, real, flag, flag]),
         types.Tuple([*fixed, whole, real]),
@@ -120,4 +120,8 @@ def compiled_serve() -> Any:
         whole,
         whole,
     )
-    return hot(serve, signature)
+
+
+@cache
+def compiled_serve() -> Any:
+    return hot(serve, signature())

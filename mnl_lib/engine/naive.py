@@ -11,7 +11,8 @@ from .._validate import Floats, Ints
 from ..assortment import all_assortments
 from .customers import choose, lay_out
 from .loop import change_offer, pass_checkpoint
-from .tournament import highest, replace
+from .run import Job, Run
+from .tournament import highest, new_tournament, replace
 
 MAX_ARMS = 200_000
 
@@ -57,3 +58,26 @@ def serve_naively(
         pass_checkpoint(clock, t + 1, checkpoints, curves)
     clock["t"] = last_customer
     return arm
+
+
+class NaiveRun(Run):
+    def __init__(self, job: Job, seed: int, j: int) -> None:
+        super().__init__(job, seed, j)
+        sets, sizes = arms(job.market.n, job.market.K)
+        order = self.rng.permutation(len(sets))  # So that no item gains from its number.
+        self.sets, self.sizes, self.arm = sets[order], sizes[order], -1
+        self.sold = np.zeros(job.market.n)
+        pulls, rewards = np.zeros((2, len(sets)))
+        record = (pulls, rewards, self.sold, new_tournament(len(sets)))
+        self.state = (self.clock, self.sets, self.sizes, *record, self.edges)
+
+    def serve(self, last_customer: int) -> None:
+        checkpoints = self.job.checkpoints
+        self.arm = serve_naively(
+            self.world, self.state, checkpoints, self.curves, self.rng, self.arm, last_customer
+        )
+
+    def records(self) -> tuple[Any, Any, Any, Any]:
+        offer = tuple(self.sets[self.arm, : self.sizes[self.arm]].tolist()) if self.t else ()
+        nothing = np.zeros((1, len(self.sold)))
+        return nothing, np.array([self.sold]), nothing, [offer]

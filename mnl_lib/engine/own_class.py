@@ -14,7 +14,7 @@ from ..policies import Policy
 from ..seller import Seller
 from .customers import lay_out
 from .own_code import OwnPolicy, PolicyError, raised
-from .run import Job, Outcome, Run, random_stream
+from .run import Job, Run, random_bits
 
 MAX_KNOWN = 200_000  # Items, over all the offers that a run remembers having checked.
 
@@ -83,7 +83,7 @@ class SellerRun(Run):
         self.N, self.sold = [0] * market.n, [0] * market.n
         self.offer = Offer((), [], [], 0.0)
         self.known: dict[tuple[Any, ...], Offer] = {}
-        own_rng = random_stream(seed, j, 1)  # Apart from the customers', which she cannot disturb.
+        own_rng = np.random.Generator(random_bits(seed, j, 1))  # Apart from the customers'.
         try:
             with job.prints.limited():
                 self.seller = policy.seller(market.r.copy(), market.K, job.T, own_rng)
@@ -183,6 +183,6 @@ class SellerRun(Run):
         upper = getattr(self.seller, "upper", ()) if isinstance(self.seller, Seller) else ()
         return np.array(upper, float) if len(upper) == len(self.N) else np.full(len(self.N), np.nan)
 
-    def outcome(self) -> Outcome:
-        N, sold = np.array([self.N, self.sold], float)
-        return Outcome(*self.curves_so_far(), N, sold, self._indices(), self.offer.items)
+    def records(self) -> tuple[Any, Any, Any, Any]:
+        N, sold, indices = np.array([[self.N], [self.sold], [self._indices()]], float)
+        return N, sold, indices, [self.offer.items]

@@ -1,30 +1,30 @@
 """One run of one policy, which can be advanced a little at a time."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._validate import Floats, Ints
 from ..assortment import best_assortment
-from ..epochs import estimate, log_term
+from ..epochs import log_term
 from ..market import MixedMarket
 from ..policies import Policy
-from . import loop, naive
+from . import loop
 from .customers import lay_out
 from .own_code import PolicyError, Prints
-from .own_index import IndexPolicy
-from .refresh import MAX_INDEX, built_in
+from .refresh import built_in
 from .shelf import EPOCHS, INDEX, REVENUE, SOLD
 from .tournament import new_tournament
 
 SLICE = 0.02  # Seconds in one compiled call, during which Ctrl-C goes unseen.
 
 
-def random_stream(seed: int, *key: int) -> np.random.Generator:
-    return np.random.Generator(np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key)))
+def random_bits(seed: int, *key: int) -> np.random.SFC64:
+    """The stream of random numbers that belongs to a seed and a run's number."""
+    return np.random.SFC64(np.random.SeedSequence(seed, spawn_key=key))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,23 @@ class Job:
         return self.kind(self, seed, j)
 
 
-class Outcome(NamedTuple):
+class Outcomes(NamedTuple):
+    """The fields of a `Result` that have a row for each run."""
+
     regret: Floats
     switches: Floats
     N: Floats
     sold: Floats
-    upper: Floats
-    offer: tuple[int, ...]
+    indices: Floats
+    offers: list[tuple[int, ...]]
+
+
+def by_item(tables: Floats, orders: Ints, sizes: Ints) -> tuple[Any, Any, Any, Any]:
+    """N, sales, indices and offer, from each run's table, its items' order and its offer's size."""
+    ordered = np.take_along_axis(tables, orders.argsort()[:, None], axis=2)
+    shelves = zip(orders[:, : sizes.max(initial=0)].tolist(), sizes.tolist(), strict=True)
+    offers = [tuple(sorted(order[:k])) for order, k in shelves]
+    return ordered[:, EPOCHS], ordered[:, SOLD], ordered[:, INDEX], offers
 
 
 class Run:
@@ -59,7 +69,7 @@ class Run:
     def __init__(self, job: Job, seed: int, j: int) -> None:
         market = job.market
         self.job = job
-        self.rng = random_stream(seed, j)
+        self.rng = np.random.Generator(random_bits(seed, j))
         self.world = (market.r, market.segments, market.shares, market.K, market.best.revenue)
         self.clock = np.zeros(1, loop.CLOCK)
         self.clock["gap"] = market.best.revenue  # The shelf starts empty.
@@ -73,6 +83,10 @@ class Run:
     @property
     def t(self) -> int:
         return int(self.clock["t"][0])
+
+    @property
+    def epochs(self) -> int:
+        return int(self.clock["epochs"][0])
 
     @property
     def done(self) -> bool:
@@ -93,64 +107,64 @@ class Run:
     def serve(self, last_customer: int) -> None:
         raise NotImplementedError
 
-    def outcome(self) -> Outcome:
-        raise NotImplementedError
+    def outcome(self) -> Outcomes:
+        """What has happened so far, as a single row."""
+        curves = self.curves[:, None, : self.clock["checkpoint"][0]].copy()
+        return Outcomes(curves[0], curves[1], *self.records())
 
-    def curves_so_far(self) -> tuple[Floats, Floats]:
-        regret, switches = self.curves[:, : self.clock["checkpoint"][0]].copy()
-        return regret, switches
+    def records(self) -> tuple[Any, Any, Any, Any]:
+        """N, sales, indices and offer, each as a single row."""
+        raise NotImplementedError
 
 
 class EpochRun(Run):
-    def __init__(self, job: Job, seed: int, j: int) -> None:
+    """A run of `serve`, on a table with a column for each item."""
+
+    def __init__(self, job: Job, seed: int, j: int, refresh: Any = None) -> None:
         super().__init__(job, seed, j)
         market, policy = job.market, job.policy
         self.L = log_term(market.n, job.T)
         self.table = np.zeros((4, market.n))
         self.table[REVENUE] = market.r / (market.r.max() or 1.0)
         self.items = np.arange(market.n, dtype=np.int64)
-        self.tree = new_tournament(market.n)
-        self.own = policy if isinstance(policy, IndexPolicy) else None
-        self.refresh = (
-            self.own.refresher() if self.own else built_in(type(policy).index, policy.lazy)
-        )
-        if hasattr(self.refresh, "py_func"):
-            self.loop = loop.compiled_serve()
-        else:
-            self.loop, self.stride, self.least_stride = loop.serve, 1, 1
+        self.state = (self.clock, self.table, self.items, new_tournament(market.n), self.edges)
+        self.refresh = refresh or built_in(type(policy).index, policy.lazy)
         self.opening = iter(policy.opening(market.n, market.K, job.T))
         self.holding, self.phase_end = False, 0
 
-    def serve(self, last_customer: int) -> None:
+    @property
+    def needs_no_python(self) -> bool:
+        """Can one compiled call make the whole run?"""
+        job = self.job
+        return not (self.in_python or job.policy.opening(job.market.n, job.market.K, job.T))
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        """What `serve` takes between its `refresh` and its limits."""
         policy = self.job.policy
-        if self.clock["epochs"][0] == self.phase_end:
-            self._next_phase()
         rule = (self.L, *(policy.constants or (0.0, 0.0)), policy.random, self.holding)
-        state = (self.clock, self.table, self.items, self.tree, self.edges)
-        output = (self.job.checkpoints, self.curves, self.log)
-        try:
-            faulty = self.loop(
-                self.refresh,
-                rule,
-                self.world,
-                state,
-                output,
-                self.rng,
-                last_customer,
-                self.phase_end,
-            )
-        except Exception as error:
-            if self.own:
-                self.own.explain_failure(self.table, self.L)
-            raise PolicyError(f"{policy.name} raised {type(error).__name__}: {error}") from error
+        return rule, self.world, self.state, (self.job.checkpoints, self.curves, self.log), self.rng
+
+    def serve(self, last_customer: int) -> None:
+        if self.epochs == self.phase_end:
+            self._next_phase()
+        faulty = self.call(loop.compiled_serve(), self.refresh, last_customer, self.phase_end)
         if faulty >= 0:
-            _, N, purchases, value = self.table[:, faulty]
-            raise PolicyError(
-                f"{policy.name}(N={N:.0f}, purchases={purchases:.0f}, L={self.L:.3g}) returned"
-                f" {value}; an index must be a number from 0 to {MAX_INDEX:g}."
-            )
-        if self.own and self.done:  # An `if` can hide the NaN of compiled `math`.
-            self.own.explain_failure(self.table[:, : self.clock["k"][0]], self.L)
+            raise PolicyError(f"{self.job.policy.name} gave the index {self.table[INDEX, faulty]}")
+
+    def call(self, serve: Any, refresh: Any, last_customer: int, last_epoch: int) -> int:
+        return serve(refresh, *self.arguments, last_customer, last_epoch)
+
+    def bookmark(self) -> Callable[[], None]:
+        """A function that takes the run back to where it stands now."""
+        arrays, draws = [array.copy() for array in self.state], self.rng.bit_generator.state
+
+        def rewind() -> None:
+            self.rng.bit_generator.state = draws
+            for array, saved in zip(self.state, arrays, strict=True):
+                array[:] = saved
+
+        return rewind
 
     def _next_phase(self) -> None:
         """Hold the next set of the opening; after the last, commit or let the indices decide."""
@@ -161,9 +175,10 @@ class EpochRun(Run):
         if S is not None:
             self._offer(S)
         elif self.holding:
-            self.table[INDEX] = estimate(np.maximum(self.table[EPOCHS], 1), self.table[SOLD])
             market = self.job.market
-            self._offer(best_assortment(market.r, self._by_item(INDEX), market.K).items)
+            self.refresh(self.table, market.n, self.L, 0.0, 0.0, self.rng)
+            indices = self.table[INDEX, self.items.argsort()]
+            self._offer(best_assortment(market.r, indices, market.K).items)
 
     def _offer(self, S: Iterable[int]) -> None:
         wanted = np.isin(self.items, list(S))
@@ -176,33 +191,5 @@ class EpochRun(Run):
         gap = best - lay_out(self.edges, r, u, shares, self.items, k)
         loop.change_offer(self.clock[0], self.t, gap)
 
-    def _by_item(self, row: int) -> Floats:
-        return self.table[row, np.argsort(self.items)]
-
-    def outcome(self) -> Outcome:
-        offer = tuple(sorted(self.items[: self.clock["k"][0]].tolist()))
-        N, sold, upper = (self._by_item(row) for row in (EPOCHS, SOLD, INDEX))
-        return Outcome(*self.curves_so_far(), N, sold, upper, offer)
-
-
-class NaiveRun(Run):
-    def __init__(self, job: Job, seed: int, j: int) -> None:
-        super().__init__(job, seed, j)
-        sets, sizes = naive.arms(job.market.n, job.market.K)
-        order = self.rng.permutation(len(sets))  # So that no item gains from its number.
-        self.sets, self.sizes, self.arm = sets[order], sizes[order], -1
-        self.sold = np.zeros(job.market.n)
-        pulls, rewards = np.zeros((2, len(sets)))
-        record = (pulls, rewards, self.sold, new_tournament(len(sets)))
-        self.state = (self.clock, self.sets, self.sizes, *record, self.edges)
-
-    def serve(self, last_customer: int) -> None:
-        checkpoints = self.job.checkpoints
-        self.arm = naive.serve_naively(
-            self.world, self.state, checkpoints, self.curves, self.rng, self.arm, last_customer
-        )
-
-    def outcome(self) -> Outcome:
-        offer = tuple(self.sets[self.arm, : self.sizes[self.arm]].tolist()) if self.t else ()
-        nothing = np.zeros_like(self.sold)
-        return Outcome(*self.curves_so_far(), nothing, self.sold.copy(), nothing, offer)
+    def records(self) -> tuple[Any, Any, Any, Any]:
+        return by_item(self.table[None], self.items[None], self.clock["k"])

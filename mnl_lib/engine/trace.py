@@ -13,7 +13,8 @@ from ..assortment import revenue
 from ..epochs import estimate, log_term
 from ..market import MixedMarket
 from ..policies import NaiveUCB, Policy
-from .simulation import PolicyLike, finish, plan
+from .plan import PolicyLike, plan
+from .simulation import finish
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -94,11 +95,19 @@ def record(
     run = job.start(_validate.whole("seed", seed, 0), 0)
     run.log = np.empty((3, job.T + 1, market.n))
     end = finish(run)
-    M = run.clock["epochs"][0]
+    M = run.epochs
     if not run.clock["in_epoch"][0]:
-        run.log[:2, M] = end.N, end.sold
+        run.log[:2, M] = end.N[0], end.sold[0]
     N, purchases, index = run.log[:, : M + 1]
     offered, counts = N[1:] > N[:-1], np.diff(purchases, axis=0).astype(np.int64)
     return Trace(
-        market, job.policy, job.T, N[:M], purchases[:M], index[:M], offered, counts, end.regret[-1]
+        market,
+        job.policy,
+        job.T,
+        N[:M],
+        purchases[:M],
+        index[:M],
+        offered,
+        counts,
+        end.regret[0, -1],
     )
