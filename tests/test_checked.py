@@ -1,5 +1,7 @@
 """Generated index functions: whenever the compiled one answers, Python gives the same answer."""
 
+# ruff: noqa: SIM905
+
 import math
 import os
 import random

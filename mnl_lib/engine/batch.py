@@ -43,7 +43,7 @@ def _serve_each(
 
 
 @cache
-def _compiled() -> Any:
+def compiled_batch() -> Any:
     real, whole, word = types.float64, types.int64, types.uint64
     serve = loop.signature()
     ends = types.Tuple([real[:, :, ::1], real[:, :, ::1], whole[:, ::1], whole[::1]])
@@ -58,13 +58,15 @@ def whole_runs(run: EpochRun, seed: int, numbers: range) -> Outcomes:
     # Handing a generator to numba takes longer than a short run, so one is reseeded in place.
     address = run.rng.bit_generator.ctypes.state_address
     bits = np.ctypeslib.as_array((ctypes.c_uint64 * seeds.shape[1]).from_address(address))
-    ends = (
+    ends: tuple[Any, ...] = (
         np.empty((count, *run.curves.shape)),
         np.empty((count, *run.table.shape)),
         np.empty((count, n), np.int64),
         np.empty(count, np.int64),
     )
     fresh = tuple(array.copy() for array in run.state)
-    made = _compiled()(loop.compiled_serve(), run.refresh, *run.arguments, fresh, bits, seeds, ends)
+    made = compiled_batch()(
+        loop.compiled_serve(), run.refresh, *run.arguments, fresh, bits, seeds, ends
+    )
     curves, tables, orders, sizes = (array[:made] for array in ends)
     return Outcomes(curves[:, 0], curves[:, 1], *by_item(tables, orders, sizes))

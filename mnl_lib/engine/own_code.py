@@ -15,7 +15,11 @@ import cloudpickle
 from ..policies import Policy
 
 MAX_PRINTED = 2000  # Characters, from all the runs of one experiment.
-_INSTALLED = [Path(__file__).parents[1], sysconfig.get_path("stdlib"), *site.getsitepackages()]
+_INSTALLED: list[Any] = [
+    Path(__file__).parents[1],
+    sysconfig.get_path("stdlib"),
+    *site.getsitepackages(),
+]
 _INSTALLED += [site.getusersitepackages(), sysconfig.get_path("purelib")]
 
 

@@ -18,7 +18,7 @@ from tqdm import tqdm
 
 from .. import _validate
 from ..market import MixedMarket
-from .batch import whole_runs
+from .batch import compiled_batch, whole_runs
 from .plan import Experiment, PolicyLike, plan_all
 from .result import Result
 from .run import SLICE, EpochRun, Job, Outcomes, Run
@@ -94,11 +94,13 @@ def progress_bar(customers: int, shown: bool) -> tqdm:
     return bar(delay=2) if shown else bar(disable=True)
 
 
-def _warm(jobs: list[Job]) -> None:
+def _warm(jobs: list[Job], runs: int) -> None:
     """Compile, or load from disk, before threads race to do so and before any clock starts."""
     for job in {(job.kind, type(job.policy)): job for job in jobs}.values():
         if not job.kind.in_python:
             job.start(0, 0).serve(1)
+            if runs > 2:
+                compiled_batch()
 
 
 def sweep(
@@ -131,7 +133,7 @@ def sweep(
         # Threads do not speed up plain Python, and Ctrl-C reaches only this one inside it.
         sent = [task for task in tasks if executor or not task[0].kind.in_python]
         if executor is None:
-            _warm(jobs)
+            _warm(jobs, runs)
             executor = stack.enter_context(ThreadPoolExecutor(CORES))
         local = isinstance(executor, ThreadPoolExecutor)
         bar = stack.enter_context(progress_bar(runs * sum(job.T for job in jobs), progress))

@@ -26,7 +26,7 @@ def snapshot(function: Any) -> Any:
             return copies.get(id(value)) or copy_function(value)
         if isinstance(value, partial):
             keywords = {key: copied(given, names) for key, given in value.keywords.items()}
-            return partial(*(copied(part, names) for part in (value.func, *value.args)), **keywords)
+            return partial(copied(value.func, names), *copied(value.args, names), **keywords)
         try:
             return copy.deepcopy(value, copies)
         except Exception:  # A widget, a lock or an open file.
