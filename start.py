@@ -42,7 +42,7 @@ def fingerprint(*parts: bytes) -> str:
 
 def works(python: Path) -> bool:
     """It does not once the Python that it was made from is removed or upgraded."""
-    command = [python, "-c", "import pip"]
+    command = [str(python), "-c", "import pip"]
     return python.exists() and not subprocess.run(command, capture_output=True).returncode
 
 

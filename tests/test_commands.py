@@ -139,9 +139,9 @@ def test_refresh_changes_only_outputs(tmp_path):
 
 @pytest.mark.skipif(os.name == "nt", reason="limits the size of files")
 def test_refresh_keeps_the_notebook_when_the_write_fails(tmp_path):
-    notebook_of(path := tmp_path / "a.ipynb", "print('x' * 3_000_000)")
+    notebook_of(path := tmp_path / "a.ipynb", "print('x' * 300_000)")
     before = path.read_bytes()
-    limit = "import resource as r, runpy; r.setrlimit(r.RLIMIT_FSIZE, (2**21, 2**21))"
+    limit = "import resource as r, runpy; r.setrlimit(r.RLIMIT_FSIZE, (200_000, 200_000))"
     code = f"{limit}; runpy.run_module('mnl_lib', run_name='__main__')"
     done = python("-c", code, "refresh", path, IPYTHONDIR=str(tmp_path / "ipython"))
     assert done.returncode == 2 and b"cannot write" in done.stderr

@@ -152,6 +152,13 @@ def test_inside_a_copy_no_second_one_is_made(release, tmp_path, monkeypatch):
     assert default_folder() == usual
 
 
+def test_a_spare_version_is_a_chapter_only_when_it_stands_alone(tmp_path):
+    chapters = ["01_x", "01_x_more", "02_y-Copy1"]
+    for stem in *chapters, "01_x (1)", "01_x copy", "01_x.new-Copy1", "01_x.carried", "Untitled":
+        (tmp_path / f"{stem}.ipynb").touch()
+    assert [path.stem for path in notebooks.paths(tmp_path)] == chapters
+
+
 HER_CONFIG = """
 def sign(model, **_):
     model["content"]["metadata"]["signed"] = True

@@ -11,11 +11,12 @@ FOLDER = _PACKAGE / "course" if (_PACKAGE / "course").is_dir() else _PACKAGE.par
 
 
 def paths(source: Path | None = None) -> list[Path]:
-    """The chapters in a folder, without the spare versions that we or Jupyter put beside them."""
+    """The chapters in a folder, without the spare versions beside them: 01_x.new, 01_x-Copy1."""
     found = sorted((source or FOLDER).glob("[0-9][0-9]_*.ipynb"))
     if not found:
         raise ValueError(f"{source or FOLDER} holds no chapter, such as 00_start_here.ipynb.")
-    return [path for path in found if not re.search(r"(\.new|\.carried|-Copy)\d*$", path.stem)]
+    spare = re.compile("|".join(rf"{re.escape(path.stem)}\W" for path in found))
+    return [path for path in found if not spare.match(path.stem)]
 
 
 def _outputs(notebook: dict[str, Any]) -> list[dict[str, Any]]:
