@@ -76,14 +76,14 @@ def test_the_slack_of_single_claims(seed):
     def rows(id, neighbour=False):
         return verdict(id, seed, "", neighbour).evidence
 
-    first, second, third = map(gap, rows("P4"))
-    assert min(first, second) > -0.01 and third < -0.2
-    assert [part.passed for part in rows("P4", True)] == [True, False, False]
+    decided, first, second, library, on_runs = map(gap, rows("P4"))
+    assert decided == 0 and min(first, second, library) > -0.01 and on_runs < -0.2
+    assert [part.passed for part in rows("P4", True)] == [False, True, False, False, True]
     assert all(allowed(part) == (0, 0) for part in rows("P5"))
     low, high = allowed(rows("E2")[1])
     assert low < 0 < high
-    assert gap(rows("P7")[1]) < -0.98
-    assert 0 < gap(rows("P7", True)[1]) < 0.3
+    assert gap(rows("P7")[-1]) < -0.98
+    assert 0 < gap(rows("P7", True)[-1]) < 0.3
 
 
 @pytest.mark.parametrize("id", ["M1", "S6", "E2", "C2", "C4", "C8", "L1", "P5"])
@@ -129,13 +129,13 @@ def test_the_broken_assumptions(seed):
     found = states("radius", seed=seed, ids=ids)
     assert having(found, "first to fall") == {"C8"}
     assert (found["C9"], found["P1"]) == ("passed", "failed")
-    assert {"P7", "B1", "B2", "B3"} <= having(found, "left without a proof")
+    assert having(found, "left without a proof") == {"P2", "P3", "P4", "P6", "P7"}
 
 
 def test_the_verdicts_fill_in(monkeypatch):
     monkeypatch.setitem(ch11.proof_map.draw.__globals__, "PATIENCE", -1)
     frames = ch11.proof_map.frames(ch11.proof_map.canvas(), ch11.proof_map.values())
-    assert [frame.progress for frame in itertools.islice(frames, 2)] == [1 / 49, 2 / 49]
+    assert [frame.progress for frame in itertools.islice(frames, 2)] == [1 / 51, 2 / 51]
 
 
 def test_a_failed_comparison_is_not_drawn_as_a_true_one():

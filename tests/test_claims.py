@@ -38,10 +38,10 @@ def test_the_same_check_rejects_the_false_neighbour(neighbours, id):
 
 
 def test_the_ledger_is_complete_and_in_order():
-    sizes = {"M": 4, "S": 6, "N": 2, "E": 5, "C": 9, "P": 7, "L": 3, "B": 3, "X": 10}
+    sizes = {"F": 2, "M": 4, "S": 6, "N": 2, "E": 5, "C": 9, "P": 7, "L": 3, "B": 3, "X": 10}
     ids = list(claims.LEDGER)
     assert set(ids) == {f"{topic}{k + 1}" for topic, size in sizes.items() for k in range(size)}
-    chapters = [claim.chapter for claim in claims.LEDGER.values()]
+    chapters = [claim.chapter for claim in claims.LEDGER.values() if not claim.is_foundation]
     assert chapters == sorted(chapters)
     for place, claim in enumerate(claims.LEDGER.values()):
         assert set(claim.rests_on) <= set(ids[:place]) & set(TRUE)

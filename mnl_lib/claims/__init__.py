@@ -5,6 +5,7 @@ from . import (  # noqa: F401
     attempts,
     concentration,
     counts,
+    foundations,
     lower,
     model,
     optimisation,

@@ -6,31 +6,66 @@ import numpy as np
 
 from .. import bounds
 from ..assortment import count_assortments
-from ..engine.simulation import simulate
+from ..engine.simulation import simulate, sweep
 from ..fit import fit_utilities, tally
-from ..market import NO_PURCHASE
+from ..market import NO_PURCHASE, Market
 from ..policies import NaiveUCB
-from .evidence import Evidence, Method, always, compare
-from .ledger import checks
+from .evidence import TOLERANCE, Evidence, Method, agrees, always, compare, grid
+from .exact import Items
+from .formulas import Formula
+from .ledger import Slip, checks, quote
 from .setting import Setting
 
 
-@checks("N1", "The bound holds with 1/32 in place of 32.", c=1 / 32)
-def naive(setting: Setting, c: float = 32) -> Iterator[Evidence]:
-    shop, T, runs = setting.shops[0], 1_000_000, 2
-    J = count_assortments(shop.n, shop.K)
-    result = simulate(
-        shop.market, NaiveUCB(), T, runs, setting.seed, checkpoints=[J], progress=False
+def _choices_of_ucb1(setting: Setting, bonus: Formula) -> Iterator[bool]:
+    """Was each customer shown an untried arm, or else one with the largest index?
+
+    UCB1 does not know its horizon, so runs of 1, 2, 3, … customers reveal one run step by step.
+    """
+    market, J, T = Market([4, 3, 1], [0.3, 1, 0.6], 2), 6, 250
+    runs = sweep(
+        [(market, NaiveUCB(), t + 1) for t in range(T)],
+        1,
+        setting.seed,
+        checkpoints=[],
+        progress=False,
     )
+    paid = np.diff([0, *(run.sold[0] @ market.r / market.r.max() for run in runs)])
+    rewards: dict[Items, list[float]] = {}
+    for t, (run, reward) in enumerate(zip(runs, paid, strict=True), 1):
+        S = tuple(sorted(run.offer[0]))
+        index = {A: sum(x) / len(x) + bonus(t=t, pulls=len(x)) for A, x in rewards.items()}
+        yield S not in index if t <= J else index.get(S, 0) > max(index.values()) - TOLERANCE
+        rewards.setdefault(S, []).append(reward)
+
+
+@checks("N1", "The bound holds with 1/32 in place of 32.", slip={"32": "1/32"})
+def naive(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"$r_i\le1$. … $J=\sum_{k=1}^K\binom nk$ … plus $?$. … $\mathrm{Reg}_T\le?$"
+    bonus, bound = quote("N1", words, slip)
+    yield always(
+        "the largest index plays", Method.PATHWISE, [*_choices_of_ucb1(setting, bonus)], "customers"
+    )
+
+    J, T = grid([1, 10, 1e6], [2, 1e3, 1e9])
+    pulls = (2 * bonus(t=T, pulls=1)) ** 2  # An arm with gap g is pulled pulls/g² + 2 times.
+    gamma = np.sqrt(pulls * J / T)
+    ratio = (gamma * T + pulls * J / gamma + 2 * J) / bound(J=J, T=T)
+    yield compare("what the proof gives, over the bound", Method.GRID, ratio, "=", 1, "points")
+    yield agrees("bound", (bounds.naive_bound(J, T), bound(J=J, T=T)))
+
+    shop, T = setting.shops[0], 1_000_000
+    J = count_assortments(shop.n, shop.K)
+    result = simulate(shop.market, NaiveUCB(), T, 2, setting.seed, checkpoints=[J], progress=False)
+    first, last = result.regret[:, [0, -1]].T
     tour = float(sum(shop.best - shop.R[S] for S in shop.allowed[1:]))
-    first = result.regret[:, 0]
     yield compare("regret after J, against all gaps", Method.PATHWISE, first, "=", tour, "runs")
-    bound = bounds.naive_bound(J, T, c)
-    yield compare("regret at T = 10⁶", Method.SAMPLED, result.regret[:, -1], "≤", bound, "runs")
+    yield compare("regret at T = 10⁶", Method.SAMPLED, last, "≤", bound(J=J, T=T), "runs")
 
 
 @checks("N2", "The log-likelihood is concave in u itself.", in_logs=False)
 def likelihood(setting: Setting, in_logs: bool = True) -> Iterator[Evidence]:
+    quote("N2", r"is concave in $(\ln u_1,\dots,\ln u_n)$")
     shop, rng, each = setting.shops[0], setting.rng("N2"), 2_000
     n, everything = shop.n, shop.subsets[-1]
     sets = [everything, *(shop.subsets[j] for j in rng.integers(len(shop.subsets), size=7))]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 from itertools import product
 from typing import Any
 
@@ -10,20 +11,20 @@ import numpy as np
 from .. import bounds
 from .._validate import Floats
 from ..assortment import best_assortment
+from ..engine.trace import Trace
 from ..epochs import divergence, log_term, radius
 from ..indices import ucb_index
-from .evidence import Evidence, Method, always, compare, compare_pairs
-from .ledger import checks
+from ..policies import UCB
+from . import stated
+from .algebra import Algebra
+from .evidence import Evidence, Method, agrees, always, compare, compare_pairs, grid
+from .ledger import Slip, checks, quote
 from .setting import Setting
 
 SIZES = np.array([1, 2, 3, 5, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000])
 FRACTIONS = np.linspace(0, 1, 21)
 MULTIPLES = np.array([1.01, 1.1, 1.25, 1.5, 2, 3, 5, 10, 30, 100])
-LOG_TERMS = np.array([log_term(n, T) for n, T in ((1, 2), (2, 10), (6, 1_000), (10, 10**6))])
-
-
-def grid(*axes: Any) -> list[Floats]:
-    return [axis.ravel() for axis in np.meshgrid(*axes, indexing="ij")]
+SHOP_SIZES = np.array([2, 20, 6e3, 1e7])  # nT
 
 
 def tails(what: str, log_tail: Any, log_bound: Any) -> Evidence:
@@ -35,101 +36,205 @@ def tails(what: str, log_tail: Any, log_bound: Any) -> Evidence:
 def band_points(means: Floats) -> tuple[Any, Any, Any]:
     """Triples (u, û, z) across the band (**), ends included. z = u/16 puts û = 0 on its edge."""
     u, scale, place = grid(means, np.append(np.geomspace(1e-11, 1e3, 57), 1 / 16), FRACTIONS)
-    low, high = bounds.band(u, 1, u * scale)
+    low, high = (end(u=u, z=u * scale) for end in stated.band("C8"))
     return u, np.maximum(low + place * (high - low), 0), u * scale
 
 
-@checks("C1", "The exponent can be 1.1 times as large.", factor=1.1)
-def chernoff_above(setting: Setting, factor: float = 1) -> Iterator[Evidence]:
-    mu, lam, m = grid(setting.means, np.append(1 + FRACTIONS, 1 + MULTIPLES), SIZES)
-    yield tails(
-        "upper tail", bounds.log_upper_tail(lam * mu, mu, m), -factor * m * bounds.H(lam, mu)
-    )
+def _means(setting: Setting, id: str) -> Floats:
+    """The values of μ, spread up to the largest that the statement allows."""
+    return setting.means * quote(id, r"$0<\mu\le?$")[0]()
 
 
-@checks("C2", "The exponent can be 1.1 times as large.", factor=1.1)
-def chernoff_below(setting: Setting, factor: float = 1) -> Iterator[Evidence]:
-    mu, lam, m = grid(setting.means, FRACTIONS, SIZES)
-    tail, bound = bounds.log_lower_tail(lam * mu, mu, m), -factor * m * bounds.H(lam, mu)
+def _chernoff(setting: Setting, id: str, words: str, lam: Floats, slip: Slip) -> list[Floats]:
+    """Points (x, μ, m), and the exponent that C1 or C2 states at each."""
+    [exponent] = quote(id, words, slip, H=r"H(\lambda)")
+    mu, lam, m = grid(setting.means, lam, SIZES)
+    return [lam * mu, mu, m, exponent(m=m, H=bounds.H(lam, mu))]
+
+
+@checks("C1", "The exponent can be 1.1 times as large.", slip={"m": "1.1m"})
+def chernoff_above(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"For $\lambda\ge1$, $\Pr[\bar x\ge\lambda\mu]\le e^{?}$"
+    x, mu, m, bound = _chernoff(setting, "C1", words, np.append(1 + FRACTIONS, 1 + MULTIPLES), slip)
+    yield tails("upper tail", bounds.log_upper_tail(x, mu, m), bound)
+    H = quote("C1", r"$H(\lambda)=?$")[0](lam=x / mu, mu=mu)
+    ours = bounds.H(x / mu, mu), bounds.log_chernoff_bound(x, mu, m)
+    yield agrees("H and bound", *zip(ours, (H, bound), strict=True))
+    yield agrees("tails, against sums", *_tails_and_sums())
+
+
+def _tails_and_sums() -> Iterator[tuple[Any, Any]]:
+    """Every later tail comes from the library, so add some up from E2's law alone."""
+    k = np.arange(280)
+    for mu, m in product((0.1, 1.0), (1, 2, 5)):
+        law = reduce(np.convolve, [stated.geometric(k, mu)] * m)[: len(k)]
+        below, above, at = np.log(law.cumsum()), np.log(law[::-1].cumsum()[::-1]), k[1:200]
+        yield bounds.log_pmf(at, mu, m), np.log(law[at])
+        for strict in (False, True):
+            yield bounds.log_lower_tail(at / m, mu, m, strict), below[at - strict]
+            yield bounds.log_upper_tail(at / m, mu, m, strict), above[at + strict]
+
+
+@checks("C2", "The exponent can be 1.1 times as large.", slip={"m": "1.1m"})
+def chernoff_below(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"$0\le\lambda\le1$, $\Pr[\bar x\le\lambda\mu]\le e^{?}$, with equality at $\lambda=0$"
+    x, mu, m, bound = _chernoff(setting, "C2", words, FRACTIONS, slip)
+    tail = bounds.log_lower_tail(x, mu, m)
     yield tails("lower tail", tail, bound)
-    yield compare("at λ = 0", Method.TAILS, tail[lam == 0], "=", bound[lam == 0], "tails", log=True)
+    yield compare("at λ = 0", Method.TAILS, tail[x == 0], "=", bound[x == 0], "tails", log=True)
 
 
 @checks("C3", "The inequality holds for μ up to 1.2.", stretch=1.2)
 def exponent(setting: Setting, stretch: float = 1) -> Iterator[Evidence]:
+    d, most, floor = quote("C3", r"$d(x,\mu)=?$, … $0<\mu\le?$ and $x\ge0$, $d(x,\mu)\ge?$")
+    [c], y = quote("C3", r"\dfrac{(x-\mu)^2}{?(x+\mu)}"), Algebra()
+    x, mu = y.reals("x", "μ")
+    y.assume(x > 0, mu > 0, mu <= y.number(stretch) * y.of(most))
+    curved = 1 / (x * (1 + x)) >= 8 * mu**2 / (y.of(c) * (x + mu) ** 3)
+    yield y.decide("d has the larger second derivative", curved)
+
     lam = np.concatenate([FRACTIONS[:-1], [0.99], MULTIPLES, np.geomspace(1.001, 1e6, 60)])
-    mu, lam = grid(stretch * setting.means, lam)
-    ratio = divergence(lam * mu, mu) / bounds.divergence_floor(lam * mu, mu)
+    mu, lam = grid(stretch * _means(setting, "C3"), lam)
+    ratio = divergence(lam * mu, mu) / floor(x=lam * mu, mu=mu)
     yield compare("d, over the right side", Method.GRID, ratio, "≥", 1, "points")
-
-
-@checks("C4", "The constant 1/8 can be 1/5.", constant=1 / 5)
-def small_deviations(setting: Setting, constant: float = 1 / 8) -> Iterator[Evidence]:
-    mu, delta, m = grid(setting.means, FRACTIONS, SIZES)
-    for what, tail, x in (
-        ("upper tail", bounds.log_upper_tail, (1 + delta) * mu),
-        ("lower tail", bounds.log_lower_tail, (1 - delta) * mu),
-    ):
-        yield tails(what, tail(x, mu, m), bounds.log_simple_bound(x, mu, m, constant))
-
-
-@checks("C5", "The exponent keeps Δ² when Δ > 1.", square=True)
-def large_deviations(setting: Setting, square: bool = False) -> Iterator[Evidence]:
-    mu, delta, m = grid(setting.means, MULTIPLES, SIZES)
-    bound = bounds.log_simple_bound((1 + delta) * mu, mu, m) * (delta if square else 1)
-    yield tails("upper tail", bounds.log_upper_tail((1 + delta) * mu, mu, m), bound)
-
-
-@checks("C6", "The constant 16 can be 8.", c=8)
-def distance(setting: Setting, c: float = 16) -> Iterator[Evidence]:
-    mu, delta, m = grid(setting.means, [0.4, 0.1, 1e-2, 1e-4, 1e-8, 1e-30, 1e-150], SIZES)
-    w, level = bounds.deviation(mu, m, delta, c), 2 * np.log(delta)
-    above, near = bounds.log_upper_tail(mu + w, mu, m), w <= mu
-    both = np.logaddexp(above, bounds.log_lower_tail(mu - w, mu, m))
-    yield tails("both tails, if w ≤ μ", both[near], math.log(2) + level[near])
-    yield tails("upper tail, if w > μ", above[~near], level[~near])
-
-
-@checks("C7", "The band holds with 4 in place of 16.", c=4)
-def one_sample_size(setting: Setting, c: float = 16) -> Iterator[Evidence]:
-    u, L, m = grid(setting.means, LOG_TERMS, SIZES)
-    yield tails(
-        "chance of missing the band", bounds.log_outside_band(u, m, L, c), np.log(2) - 2 * L
+    x, mu = (lam * mu)[lam > 0], mu[lam > 0]
+    yield agrees(
+        "two sides",
+        (divergence(x, mu), d(x=x, mu=mu)),
+        (bounds.divergence_floor(x, mu), floor(x=x, mu=mu)),
+        (bounds.log_quadratic_bound(x, mu, 3), -3 * floor(x=x, mu=mu)),
     )
 
 
+@checks("C4", "The constant 1/8 can be 1/5.", constant=1 / 5)
+def small_deviations(setting: Setting, constant: float | None = None) -> Iterator[Evidence]:
+    words = r"""$0\le\Delta\le1$, each of $\Pr[\bar x\ge(1+\Delta)\mu]$ and
+        $\Pr[\bar x\le(1-\Delta)\mu]$ is at most $e^{-m\mu\Delta^2/?}$"""
+    [eight] = quote("C4", words)  # Whatever the statement has in place of the "?".
+    mu, delta, m = grid(_means(setting, "C4"), FRACTIONS, SIZES)
+    bound = -m * mu * delta**2 * (constant or 1 / eight())
+    yield tails("upper tail", bounds.log_upper_tail((1 + delta) * mu, mu, m), bound)
+    yield tails("lower tail", bounds.log_lower_tail((1 - delta) * mu, mu, m), bound)
+    ours = bounds.log_simple_bound([(1 + delta) * mu, (1 - delta) * mu], mu, m)
+    yield agrees("bound", (ours, -m * mu * delta**2 / eight()))
+
+
+@checks("C5", "The exponent keeps Δ² when Δ > 1.", slip={r"\Delta": r"\Delta^2"})
+def large_deviations(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    [exponent] = quote("C5", r"$\Delta>1$, $\Pr[\bar x\ge(1+\Delta)\mu]\le e^{?}$", slip)
+    mu, delta, m = grid(_means(setting, "C5"), MULTIPLES, SIZES)
+    x, bound = (1 + delta) * mu, exponent(m=m, mu=mu, Delta=delta)
+    yield tails("upper tail", bounds.log_upper_tail(x, mu, m), bound)
+    yield agrees("bound", (bounds.log_simple_bound(x, mu, m), bound))
+
+
+@checks("C6", "The constant 16 can be 8.", slip={"16": "8"})
+def distance(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"""$w=?$. If $w\le\mu$, then $\Pr[\lvert\bar x-\mu\rvert\ge w]\le?$. Otherwise
+        $\Pr[\bar x-\mu\ge?]\le?$"""
+    mu, delta, m = grid(_means(setting, "C6"), [0.4, 0.1, 1e-2, 1e-4, 1e-8, 1e-30, 1e-150], SIZES)
+    w, two, far, one = (part(mu=mu, delta=delta, m=m) for part in quote("C6", words, slip))
+    near = w <= mu
+    w, level = np.where(near, w, far), np.log(np.where(near, two, one))
+    above = bounds.log_upper_tail(mu + w, mu, m)
+    both = np.logaddexp(above, bounds.log_lower_tail(mu - w, mu, m))
+    yield tails("both tails, if w ≤ μ", both[near], level[near])
+    yield tails("upper tail, if w > μ", above[~near], level[~near])
+    yield _proved(bounds.log_simple_bound(mu + w, mu, m) + near * math.log(2) - level, "C4 and C5")
+    yield agrees("distance", (bounds.deviation(mu, m, delta), w))
+
+
+def _proved(log_ratio: Any, source: str) -> Evidence:
+    """A true tail is far below its bound, so test the step where it is tight: in the proof."""
+    ratio = np.exp(np.minimum(log_ratio, 700))
+    return compare(f"what {source} give, over the bound", Method.GRID, ratio, "=", 1, "points")
+
+
+@checks("C7", "The band holds with 4 in place of 16.", slip={"16": "4"})
+def one_sample_size(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    most, L, z, chance = quote("C7", r"$u\le?$ … $L=?$ and $z=?$. Except … at most $?$,")
+    u, size, m = grid(most() * setting.means, SHOP_SIZES, SIZES)
+    log, level = L(n=2, T=size / 2), np.log(chance(n=2, T=size / 2))
+    low, high = (end(u=u, z=z(L=log, m=m)) for end in stated.band("C7", slip))
+    outside = np.logaddexp(
+        bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
+    )
+    yield tails("chance of missing the band", outside, level)
+    each = bounds.log_simple_bound(low, u, m)  # The upper end is further away.
+    yield _proved((math.log(2) + each - level)[low >= 0], "two tails")
+    ours = *bounds.band(u, m, log), bounds.log_outside_band(u, m, log)
+    yield agrees("band and its chance", *zip(ours, (low, high, outside), strict=True))
+
+
 @checks("C8", "The radius (12, 80) is wide enough.", constants=(12, 80))
-def computable_radius(
-    setting: Setting, constants: tuple[float, float] | None = None
-) -> Iterator[Evidence]:
+def computable_radius(setting: Setting, constants: stated.Radius = None) -> Iterator[Evidence]:
+    constants = constants or setting.radius
+    x, u, u_hat = stated.inside_the_band()
+    error, least = abs(u_hat - u), quote("C8", "The pair $(?,?)$ also works")
+    a, b = (entry.exact() for entry in least)
+    yield x.decide("(∗∗) implies (∗)", error <= stated.radius(constants, x.of)(u_hat, 1))
+    yield x.decide(f"the same with ({a}, {b})", error <= stated.radius((a, b), x.of)(u_hat, 1))
+
+    # On the lower edge of the band, a smaller a fails once û is large, and a smaller b at û = 0.
+    (lower_a,), (lower_b,) = x.squares("a"), x.reals("b")
+    large = (lower_a < a) & (x.sqrt(u_hat) * (x.sqrt(a) - x.sqrt(lower_a)) >= lower_b)
+    x.assume(u > 0, u_hat == x.of(stated.band("C8")[0], u=u, z=1))
+    x.assume(large | ((lower_b < b) & (u_hat == 0)))
+    CI = stated.radius((lower_a, lower_b), x.of)(u_hat, 1)
+    yield x.decide("any smaller entry fails", error > CI)
+
     u, u_hat, z = band_points(setting.means)
-
-    def used(a: float, b: float) -> Floats:
-        return abs(u_hat - u) / np.maximum(radius(u_hat, 1, z, a, b), 1e-300)
-
-    chosen = used(*constants or setting.policy.constants)
-    yield compare("error, over CI", Method.GRID, chosen, "≤", 1, "points")
-    yield compare("the same with (16, 16)", Method.GRID, used(16, 16), "≤", 1, "points")
-    lowered = [used(15.5, 1_000).max(), used(1_000, 15.5).max()]
-    yield compare("the same with a 15.5", Method.GRID, lowered, ">", 1, "radii")
-    formula = np.sqrt(32 * u_hat * z) + 80 * z
-    yield compare("library's CI", Method.GRID, radius(u_hat, 7, 7 * z) / formula, "=", 1, "points")
+    used = abs(u_hat - u) / np.maximum(stated.radius(constants)(u_hat, z), 1e-300)
+    yield compare("error, over CI", Method.GRID, used, "≤", 1, "points")
+    named = [entry() for entry in quote("C8", "The constants $(?,?)$ are generous")]
+    yield agrees(
+        "CI and band",
+        (radius(u_hat, 7, 7 * z), stated.radius(None)(u_hat, z)),
+        (np.vectorize(ucb_index)(7, 7 * u_hat, 7 * z), stated.index(7, 7 * u_hat, 7 * z, None)),
+        (UCB().constants, named),
+        (bounds.band(u, 7, 7 * z), [end(u=u, z=z) for end in stated.band("C8")]),
+    )
 
 
 @checks("C9", "The good event is as likely with 1 in place of 16.", c=1)
-def good_event(setting: Setting, c: float = 16) -> Iterator[Evidence]:
-    # n times one item's chance of ever leaving the band; a union bound over the items only.
-    pairs = [
-        (n * bounds.ever_outside_band(u, T, log_term(n, T), c)[-1] / (2 / (n * T)), 1)
-        for u, (n, T) in product(setting.means, ((1, 3), (2, 10), (6, 100)))
-    ]
+def good_event(setting: Setting, c: float | None = None) -> Iterator[Evidence]:
+    words = r"$u_i\le1$. … size $m\le T$. … at most $?$, which is at most $?$ for $n\ge?$"
+    chance, simpler, fewest = quote("C9", words)
+    c = c or quote("C7", r"$$u-\sqrt{?uz}")[0]()
+    pairs, between = [], []
+    for u, (n, T) in product(setting.means, ((1, 3), (2, 10), (6, 100))):
+        # n times one item's chance of ever leaving the band; a union bound over the items only.
+        ever = bounds.ever_outside_band(u, T, log_term(n, T), c)[-1]
+        pairs.append((n * ever / chance(n=n, T=T), 1))
+        each = np.exp(bounds.log_outside_band(u, np.arange(1, T + 1), log_term(n, T), c))
+        between.append(each.max() * (1 - 1e-6) <= ever <= each.sum() * (1 + 1e-6))
     yield compare_pairs("chance that G fails, over 2/(nT)", Method.TAILS, pairs, "≤")
-    good = np.concatenate([bounds.good_so_far(trace, c) for trace in setting.traces()])
+    yield always("it lies between one m and all", Method.TAILS, between)
+
+    n, T = grid([fewest(), 10, 1_000], [2, 1e3, 1e9])
+    low, _ = bounds.band(1, 1e6, np.log(n * T), c)
+    union = np.log(2 * n * T) + bounds.log_simple_bound(low, 1, 1e6)
+    bound = np.where(n == fewest(), simpler(T=T), chance(n=n, T=T))
+    yield _proved(union - np.log(bound), "2nT tails")
+
+    traces = setting.traces(UCB())
+    good = np.concatenate([bounds.good_so_far(trace, c) for trace in traces])
     yield always("G holds on recorded runs", Method.SAMPLED, good, "epochs")
+    yield agrees("G, in a narrow band", *map(_narrow_event, traces))
+
+
+def _narrow_event(trace: Trace, c: float = 0.2) -> tuple[Any, Any]:
+    """`good_so_far` and its definition, in a band so narrow that runs do leave it."""
+    low, high = bounds.band(bounds.utilities(trace.market), np.maximum(trace.N, 1), trace.L, c)
+    left = (trace.N > 0) & ((trace.u_hat < low) | (trace.u_hat > high))
+    return bounds.good_so_far(trace, c).sum(), (left.any(axis=1).cumsum() == 0).sum()
 
 
 @checks("X4")
 def conditioning(setting: Setting) -> Iterator[Evidence]:
+    quote(
+        "X4", "$n=2$, $K=1$, $T=1000$, $u=(1,1)$ and $r=(1,0.9999)$. After 610 … 609 … 609 counts"
+    )
     L, N = log_term(2, 1000), 609
 
     def stays(N: int, purchases: int) -> bool:
@@ -144,6 +249,7 @@ def conditioning(setting: Setting) -> Iterator[Evidence]:
 @checks("X5")
 def large_mean(setting: Setting) -> Iterator[Evidence]:
     tail, bound = bounds.log_upper_tail(4, 2, 93), bounds.log_simple_bound(4, 2, 93)
-    quoted = abs(np.exp([tail, bound]) - [8.117e-11, 7.992e-11]) < 0.0005e-11
+    digits = quote("X5", r"$\mu=2$, $\Delta=1$ and $m=93$, the tail is $?$ and the bound is $?$")
+    quoted = abs(np.exp([tail, bound]) - [number() for number in digits]) < 0.0005e-11
     yield compare("tail, against the bound", Method.EXACT, tail, ">", bound, log=True)
     yield always("the four digits quoted", Method.EXACT, quoted)

@@ -11,19 +11,17 @@ from .. import bounds
 from .._validate import Floats
 from ..epochs import estimate, sample_epochs
 from ..market import Market
+from ..policies import UCB
 from .evidence import Evidence, Method, compare, compare_pairs, sampled
 from .exact import Exact
-from .ledger import checks
+from .ledger import Slip, checks, quote
 from .model import offers
 from .setting import Setting
+from .stated import geometric
 
 EPOCHS = 30_000
 VALUES = np.arange(6)
 CELLS = list(product(range(3), repeat=2))
-
-
-def _geometric(k: Any, mu: Any) -> Any:
-    return np.exp(bounds.log_pmf(k, float(mu)))
 
 
 def _frequencies(counts: Any) -> list[float]:
@@ -51,12 +49,13 @@ def _moments(setting: Setting) -> Iterator[tuple[Floats, Floats, Floats]]:
 
 @checks("E1", "The length itself, last customer included, is geometric with mean U.", last=1)
 def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
+    [law] = quote("E1", r"$\Pr[E_\ell-1=k]=?$ for $k=0,1,2,\dots$ So $E_\ell-1$ is … mean $U$")
     exact, formula = [], []
     for shop in setting.shops:
         for S in shop.subsets[1:]:
             stop = shop.market.probabilities(S)[-1]
             exact.append(stop * (1 - stop) ** VALUES)
-            formula.append(_geometric(VALUES + last, shop.U(S)))
+            formula.append(law(k=VALUES + last, U=float(shop.U(S))))
     yield compare("law of the length", Method.EXACT, exact, "=", formula, "values")
 
     rng, cases = setting.rng("E1"), offers(setting)
@@ -64,8 +63,8 @@ def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
         _frequencies(sample_epochs(shop.market, S, EPOCHS, rng).sum(axis=1) + last)
         for shop, S in cases
     ]
-    claimed = [_geometric(VALUES, shop.U(S)) for shop, S in cases]
-    yield sampled("frequency of a length", seen, claimed, EPOCHS, len(cases), "epochs")
+    claimed = [law(k=VALUES, U=float(shop.U(S))) for shop, S in cases]
+    yield sampled("frequency of a length", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
 
 
 @checks("E2", "The count is Poisson with mean u.", poisson=True)
@@ -73,7 +72,7 @@ def count(setting: Setting, poisson: bool = False) -> Iterator[Evidence]:
     def law(u: float) -> Any:
         if poisson:
             return [math.exp(-u) * u**k / math.factorial(k) for k in VALUES]
-        return _geometric(VALUES, u)
+        return geometric(VALUES, u)
 
     exact, formula = [], []
     for shop in setting.shops:
@@ -87,26 +86,28 @@ def count(setting: Setting, poisson: bool = False) -> Iterator[Evidence]:
     for shop, S in cases:
         seen += [_frequencies(column) for column in sample_epochs(shop.market, S, EPOCHS, rng).T]
         claimed += [law(float(shop.u[i])) for i in S]
-    yield sampled("frequency of a count", seen, claimed, EPOCHS, len(cases), "epochs")
+    yield sampled("frequency of a count", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
 
 
-@checks("E3", "The variance is u, as for a Poisson count.", excess=0)
-def moments(setting: Setting, excess: int = 1) -> Iterator[Evidence]:
+@checks("E3", "The variance is u, as for a Poisson count.", slip={"(1+u_i)": ""})
+def moments(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    claimed = quote("E3", "has mean $?$ and variance $?$", slip)
     rows = [(u, mean, np.diag(covariance)) for u, mean, covariance in _moments(setting)]
     u, mean, variance = np.concatenate(rows, axis=1)
-    yield compare("mean", Method.EXACT, mean, "=", u, "counts")
-    yield compare("variance", Method.EXACT, variance, "=", u * (1 + excess * u), "counts")
+    yield compare("mean", Method.EXACT, mean, "=", claimed[0](u=u), "counts")
+    yield compare("variance", Method.EXACT, variance, "=", claimed[1](u=u), "counts")
 
 
 @checks("E4", "The counts of two items in one epoch are independent.", independent=True)
 def dependence(setting: Setting, independent: bool = False) -> Iterator[Evidence]:
     def joint(a: int, b: int, u: float, v: float) -> float:
         if independent:
-            return _geometric(a, u) * _geometric(b, v)
+            return geometric(a, u) * geometric(b, v)
         return math.comb(a + b, a) * u**a * v**b / (1 + u + v) ** (a + b + 1)
 
+    [claimed_covariance] = quote("E4", r"{Cov}(X_{\ell,i},X_{\ell,j})=?$")
     pairs = [
-        (covariance[i, j], 0 if independent else u[i] * u[j])
+        (covariance[i, j], 0 if independent else claimed_covariance(u=u[i], u_j=u[j]))
         for u, _, covariance in _moments(setting)
         for i, j in combinations(range(len(u)), 2)
     ]
@@ -118,13 +119,14 @@ def dependence(setting: Setting, independent: bool = False) -> Iterator[Evidence
         for i, j in combinations(range(shop.n), 2):
             seen += _joint_frequencies(X[:, i], X[:, j])
             claimed += [joint(a, b, u[i], u[j]) for a, b in CELLS]
-    yield sampled("joint frequency", seen, claimed, EPOCHS, len(shops), "epochs")
+    yield sampled("joint frequency", seen, claimed, EPOCHS, EPOCHS * len(shops), "epochs")
 
 
 @checks("E5", "The list stays i.i.d. geometric if epochs with no sale are left out.", sales=1)
 def sequence(setting: Setting, sales: int = 0) -> Iterator[Evidence]:
+    [mean] = quote("E5", "are independent and geometric with mean $?$")
     rng, size, real, seen, claimed = setting.rng("E5"), 2_000, 0, [], []
-    for trace in setting.traces():
+    for trace in setting.traces(UCB()):
         # Choose epochs by when they start: those that end by T are biased towards short (X2).
         early = np.cumsum(trace.lengths) - trace.lengths < trace.T / 2
         kept = early & (trace.counts.sum(axis=1) >= sales)
@@ -133,24 +135,26 @@ def sequence(setting: Setting, sales: int = 0) -> Iterator[Evidence]:
             real += len(X)
             X = np.append(X, rng.geometric(1 / (1 + u), 2 * size - len(X)) - 1)
             seen += _joint_frequencies(X[::2], X[1::2])
-            claimed += [_geometric(a, u) * _geometric(b, u) for a, b in CELLS]
-    evidence = sampled("two successive counts", seen, claimed, size, 1, "counts")
-    yield evidence._replace(tested=real)  # The fresh draws test nothing.
+            claimed += [geometric(a, mean(u=u)) * geometric(b, mean(u=u)) for a, b in CELLS]
+    # The fresh draws test nothing, and are not counted.
+    yield sampled("two successive counts", seen, claimed, size, real, "counts")
 
 
 @checks("X2")
 def completed_epoch(setting: Setting) -> Iterator[Evidence]:
+    quote("X2", "Take $n=1$, $u=1$ and $T=2$. … its count is 0.")
     shop = Exact(Market([1], [1], 1))
     paths = [(p, epochs[0]) for p, epochs in shop.paths(T=2) if len(epochs) > 1]
     zero = sum(p for p, first in paths if not first.bought) / sum(p for p, _ in paths)
     yield compare("chance of count 0, if not last", Method.FRACTIONS, zero, "=", 1)
-    yield compare("against the geometric law", Method.EXACT, float(zero), ">", _geometric(0, 1))
+    yield compare("against the geometric law", Method.EXACT, float(zero), ">", geometric(0, 1))
 
 
 @checks("X3")
 def optional_stopping(setting: Setting) -> Iterator[Evidence]:
+    [quoted] = quote("X3", r"Take $u=1$, … $\mathbb E\hat u=?$")
     first, second = np.indices((80, 80))  # The rest of the series is below 1e-20.
     u_hat = np.where(first > 0, estimate(2, first + second), estimate(1, first))
-    mean = np.sum(_geometric(first, 1) * _geometric(second, 1) * u_hat)
-    yield compare("mean of û", Method.EXACT, mean, "=", 3 / 4)
+    mean = np.sum(geometric(first, 1) * geometric(second, 1) * u_hat)
+    yield compare("mean of û", Method.EXACT, mean, "=", quoted())
     yield compare("against u", Method.EXACT, mean, "<", 1)

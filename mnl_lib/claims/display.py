@@ -1,20 +1,23 @@
 """Evidence as text. It must read the same on every machine, so rounding errors never show."""
 
 import math
+from collections.abc import Callable
+from functools import partial
 
-from .evidence import TOLERANCE, Evidence
+from .evidence import TOLERANCE, Evidence, Method
 
 COLUMNS = ["What is compared", "Method", "Observed", "Claimed", "Slack", "Tested"]
 
 
-def number(x: float) -> str:
-    """Three significant figures."""
+def number(x: float, digits: int = 3) -> str:
+    """Three significant figures, or as many as are asked for."""
     if not math.isfinite(x):
         return "none" if math.isnan(x) else f"{x}".replace("inf", "∞")
     if abs(x) < 1e-12:
         return "0"
-    x = float(f"{float(f'{x:.7g}'):.3g}")  # In two stages, so that 0.3125 ± 1e-16 has one answer.
-    return f"{x:,.0f}" if 100 <= abs(x) < 1e7 else f"{x:.3g}"
+    # In two stages, so that 0.3125 ± 1e-16 has one answer.
+    x = float(f"{float(f'{x:.{digits + 4}g}'):.{digits}g}")
+    return f"{x:,.0f}" if 10 ** (digits - 1) <= abs(x) < 1e7 else f"{x:.{digits}g}"
 
 
 def _from_log(x: float) -> str:
@@ -38,7 +41,14 @@ def _slack(evidence: Evidence) -> str:
 
 def cells(evidence: Evidence) -> list[str]:
     """One row of a table with the headings COLUMNS."""
-    show = _from_log if evidence.log else number
+    if evidence.method is Method.DECIDED:
+        answer = str(evidence.held).lower() if evidence.tested else "undecided"
+        return [evidence.what, evidence.method, answer, "true", "", "all values" * evidence.tested]
+    show: Callable[[float], str] = _from_log if evidence.log else number
+    if not (evidence.held or evidence.log):  # A failure must not read "1 ≤ 1".
+        sides = evidence.observed, evidence.claimed
+        apart = (k for k in range(3, 12) if len({number(x, k) for x in sides}) == 2)
+        show = partial(number, digits=next(apart, 3))
     return [
         evidence.what,
         evidence.method,

@@ -61,6 +61,11 @@ def _flat(*values: Any) -> list[Any]:
     return [array.ravel() for array in np.broadcast_arrays(*values)]
 
 
+def grid(*axes: Any) -> list[Any]:
+    """Every combination of the values, as one flat array for each axis."""
+    return _flat(*np.meshgrid(*axes, indexing="ij"))
+
+
 def _first_least(values: Any) -> int:
     """Where the minimum is. Near-ties go to the first, so that rounding cannot decide."""
     values = np.nan_to_num(values.astype(float), nan=-1e300, posinf=1e300, neginf=-1e300)
@@ -96,7 +101,7 @@ def compare(
     shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
     if relation == "=" and holds.all():
         # The errors are mere rounding: show a large case, and "1 = 1" only as a last resort.
-        order = np.where(abs(claimed - 1) < TOLERANCE, 1, -abs(claimed))
+        order = np.where(abs(claimed - 1) < VISIBLE, 1, -abs(claimed))
     elif log and not holds.all():
         # A broken tail bound is worst at 1e-9000 or so: show the likeliest breach that is visible.
         visible = shown[room[shown] < -VISIBLE]
@@ -116,6 +121,12 @@ def compare_pairs(
     return compare(what, method, [a for a, _ in pairs], relation, [b for _, b in pairs], unit)
 
 
+def agrees(what: str, *pairs: Any) -> Evidence:
+    """Require each of the library's formulas to give what the statement's does, pair by pair."""
+    ours, stated = np.concatenate([_flat(*pair) for pair in pairs], axis=1)
+    return compare(f"the library's {what}", Method.GRID, ours, "=", stated, "points")
+
+
 def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Evidence:
     """Require a yes in every case. The observed number is that of the exceptions."""
     (holds,) = _flat(np.asarray(holds) == 1)  # NaN is no yes.
@@ -125,18 +136,20 @@ def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Eviden
     )
 
 
-def sampled(what: str, mean: Any, claimed: Any, size: int, samples: int, unit: str) -> Evidence:
+def sampled(what: str, mean: Any, claimed: Any, size: Any, tested: int, unit: str) -> Evidence:
     """Compare means of `size` independent draws in [0, 1] with their claimed values.
 
     The allowance is Bernstein's inequality, with a union bound over the means, so it needs no
-    normal approximation. A draw in [0, 1] with mean p has variance at most p(1 − p).
+    normal approximation. A draw in [0, 1] with mean p has variance at most p(1 − p), and one
+    with mean 0 is allowed nothing.
     """
     mean, claimed = _flat(mean, claimed)
     if not len(mean):
         return compare(what, Method.SAMPLED, mean, "=", claimed, unit)._replace(relation="≈")
     level = math.log(2 * len(mean) / FALSE_ALARM) / size
     allowance = np.sqrt(2 * level * claimed * (1 - claimed)) + 2 * level / 3
+    allowance = np.where(claimed == 0, TOLERANCE, allowance)
     room = allowance - abs(mean - claimed)
     j = _first_least(room / allowance)
     numbers = float(mean[j]), "≈", float(claimed[j]), float(room[j])
-    return Evidence(what, Method.SAMPLED, *numbers, size * samples, unit, bool((room >= 0).all()))
+    return Evidence(what, Method.SAMPLED, *numbers, tested, unit, bool((room >= 0).all()))

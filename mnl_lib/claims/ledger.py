@@ -1,5 +1,6 @@
 """The ledger: each statement, joined to its check and its false neighbour."""
 
+import re
 import tomllib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -7,8 +8,10 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 from .evidence import Evidence
+from .formulas import Formula, Misquoted, spaced
 
 Check = Callable[..., Iterable[Evidence]]
+Slip = dict[str, str] | None  # Symbols of a statement, and what a false neighbour writes for them.
 
 
 class Neighbour(NamedTuple):
@@ -46,6 +49,11 @@ class Claim:
         return bool(self.counterexample)
 
     @property
+    def is_foundation(self) -> bool:
+        """Is the statement about the program, and not a step of the mathematics?"""
+        return self.id[0] == "F"
+
+    @property
     def assumes_small_u(self) -> bool:
         """Does the statement take u ≤ 1? From C3 on all do, but for P5 and the lower bound."""
         return self.id[0] in "CPB" and self.id not in ("C1", "C2", "P5")
@@ -81,6 +89,25 @@ def _read() -> dict[str, Claim]:
 
 
 LEDGER = _read()
+
+
+def quote(id: str, words: str, slip: Slip = None, /, **terms: str) -> list[Formula]:
+    """Find `words` in a statement, and return the formulas that stand at each "?" in them.
+
+    "…" skips any text. `terms` gives a name to what is not arithmetic, such as a sum over a set.
+    """
+    wild = {"?": "([^$]+?)", "…": ".*?"}
+    pattern = "".join(wild.get(token, re.escape(f"{token} ")) for token in spaced(words).split())
+    found = re.search(f" {pattern}", f" {spaced(LEDGER[id].statement + LEDGER[id].counterexample)}")
+    if not found:
+        raise Misquoted(f"{id} does not say: {words}")
+    edits = {spaced(term): f"{name} " for name, term in terms.items()}
+    edits |= {spaced(right): spaced(wrong) for right, wrong in (slip or {}).items()}
+    any_edit = f"(?<![^ ])({'|'.join(map(re.escape, edits))})"
+    return [
+        Formula(re.sub(any_edit, lambda edit: edits.get(edit[1], ""), text))
+        for text in found.groups()
+    ]
 
 
 def select(ids: Iterable[str]) -> list[Claim]:

@@ -9,10 +9,11 @@ from .. import bounds, markets
 from .._validate import Floats
 from ..assortment import all_assortments
 from ..market import Market
-from .concentration import grid
-from .evidence import Evidence, Method, compare, compare_pairs
+from . import stated
+from .algebra import Algebra
+from .evidence import Evidence, Method, agrees, compare, compare_pairs, grid
 from .exact import Items
-from .ledger import checks
+from .ledger import Slip, checks, quote
 from .setting import Setting
 
 
@@ -50,37 +51,63 @@ def _least_regret(n: int, K: int, T: int) -> float:
     return float(cost(np.full(len(worlds), 1 / len(worlds)), T))
 
 
-@checks("L1", "The constant 1/9 can be 1/8.", constant=1 / 8)
-def wrong_guess(setting: Setting, constant: float = 1 / 9) -> Iterator[Evidence]:
-    losses = [
-        (market.best.revenue - market.revenue(S)) / (epsilon * (1 - hits / K))
-        for K, epsilon, market, hits, S in _offers()
-        if hits < K
-    ]
-    yield compare("loss, over ε(1 − h)", Method.GRID, losses, "≥", constant, "sets")
+@checks("L1", "The constant 1/9 can be 1/8.", slip={"9": "8"})
+def wrong_guess(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"""$K\ge2$, $n\ge4K$, $0<\varepsilon\le?$ and every $r_i=1$. … $u_i=?$ among items with
+        $u_i=?$. … $\beta^*-R(S)\ge?$"""
+    (most, hidden, plain, floor), x = quote("L1", words, slip), Algebra()
+    e, h, others = x.reals("ε", "h", "others/K")
+    x.assume(e > 0, e <= x.of(most), h >= 0, others >= 0, h + others <= 1)
+    # K utilities add up to the same for every K, so K = 1 stands for all.
+    W, rest = (x.of(u, varepsilon=e, K=1) for u in (hidden, plain))
+    best, R = (x.of(stated.revenue(), ru=U, U=U) for U in (W, h * W + others * rest))
+    yield x.decide("the claim, from M2's formula", best - R >= x.of(floor, varepsilon=e, h=h))
+
+    losses, pairs = [], []
+    for K, epsilon, market, hits, S in _offers():
+        if hits < K:
+            loss = market.best.revenue - market.revenue(S)
+            losses.append(loss / floor(varepsilon=epsilon, h=hits / K))
+        if not S:
+            made = markets.lower_bound(4 * K, K, epsilon)
+            u = np.repeat([u(varepsilon=epsilon, K=K) for u in (plain, hidden)], [3 * K, K])
+            pairs += [(np.sort(made.u), u), (made.r, 1), (made.K, K)]
+    yield compare("loss, over its bound", Method.GRID, losses, "≥", 1, "sets")
+    yield agrees("market", *pairs)
 
 
-@checks("L2", "The divergence is at most ε²/(4K).", constant=1 / 4)
-def one_customer(setting: Setting, constant: float = 1 / 2) -> Iterator[Evidence]:
-    pairs, scaled = [], []
+@checks("L2", "The divergence is at most ε²/(4K).", slip={"2K": "4K"})
+def one_customer(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"falls to $1/K$. … Q)=0$. … $p=P(i)\le1/K$, $$\mathrm{KL}(P\Vert Q)=?\le?.$$"
+    (formula, bound), pairs, used, proved = quote("L2", words, slip), [], [], []
     for K, epsilon, market, hits, S in _offers():
         P = _hiding(tuple(range(1, K)), market.n, K, epsilon).probabilities(S)  # Without item 0.
         kl, p = P @ np.log(P / market.probabilities(S)), P[0] if hits else 0
-        pairs.append((kl, np.log1p(p * epsilon) - p * np.log1p(epsilon)))
-        scaled.append(kl * K / epsilon**2)
+        pairs.append((kl, formula(p=p, varepsilon=epsilon)))
+        used.append(kl / bound(varepsilon=epsilon, K=K))
+        proved.append((epsilon**2 / 2 / K, bound(varepsilon=epsilon, K=K)))  # pε²/2, at p = 1/K.
     yield compare_pairs("KL, against its formula", Method.GRID, pairs, "=", "sets")
-    yield compare("KL, over ε²/K", Method.GRID, scaled, "≤", constant, "sets")
+    yield compare("KL, over its bound", Method.GRID, used, "≤", 1, "sets")
+    yield compare_pairs("what the proof gives", Method.GRID, proved, "=", "sets")
 
 
-@checks("L3", "The bound holds with 10 in place of 47.", factor=4.7)
-def every_policy(setting: Setting, factor: float = 1) -> Iterator[Evidence]:
-    pairs = [(_least_regret(n, 2, 3), factor * bounds.lower_bound(n, 3)) for n in (8, 9)]
+@checks("L3", "The bound holds with 10 in place of 47.", slip={"47": "10"})
+def every_policy(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"$K\ge2$, $n\ge4K$ and $T\ge n/3$, … $\varepsilon=?$. … $\mathrm{Reg}_T\ge?$"
+    hardest, bound = quote("L3", words, slip)
+    pairs = [(_least_regret(n, 2, 3), bound(n=n, T=3)) for n in (8, 9)]
     yield compare_pairs("best of all policies, T = 3", Method.EXACT, pairs, "≥", "markets")
 
+    [loss], [kl] = quote("L1", r"R(S)\ge?$"), quote("L2", r"\varepsilon)\le?.$$")
     K, spread, patience = grid([2, 3, 10, 1_000], [4, 5, 10, 1_000], [1 / 3, 1, 100, 1e6])
     n = K * spread
     T = np.ceil(patience * n)
-    epsilon, unaware = bounds.hardest_epsilon(n, T), K / (n - K + 1)
-    found = unaware + np.sqrt(epsilon**2 * T * unaware / (4 * K))  # Pinsker: h is at most this.
-    ratio = epsilon * T * (1 - found) / 9 / (factor * bounds.lower_bound(n, T))
+    epsilon, unaware = hardest(n=n, T=T), K / (n - K + 1)
+    found = unaware + np.sqrt(
+        kl(varepsilon=epsilon, K=K) * T * unaware / 2
+    )  # Pinsker's bound on h.
+    ratio = T * loss(varepsilon=epsilon, h=found) / bound(n=n, T=T)
     yield compare("what the proof gives, over the bound", Method.GRID, ratio, "≥", 1, "points")
+    yield compare("the same, at its least", Method.GRID, ratio.min(), "≤", 1.01, "points")
+    ours = bounds.lower_bound(n, T), bounds.hardest_epsilon(n, T)
+    yield agrees("bound and ε", *zip(ours, (bound(n=n, T=T), epsilon), strict=True))

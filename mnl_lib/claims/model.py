@@ -1,14 +1,19 @@
 """Checks of the choice model, M1 to M4."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import permutations
 
 import numpy as np
 
+from ..bounds import utilities
+from ..engine.simulation import simulate
+from ..market import Market
+from ..policies import UCB
+from . import stated
+from .algebra import Algebra
 from .evidence import Evidence, Method, always, compare, compare_pairs, sampled
 from .exact import Exact, Items
-from .ledger import checks
+from .ledger import Slip, checks, quote
 from .setting import TWO_TASTES, Setting
 
 CUSTOMERS = 200_000
@@ -23,34 +28,51 @@ def offers(setting: Setting) -> list[tuple[Exact, Items]]:
     ]
 
 
-@checks("M1", "Buying nothing has weight 1.1 in place of 1.", outside=1.1)
-def probabilities(setting: Setting, outside: float = 1) -> Iterator[Evidence]:
-    def formula(shop: Exact, S: Items) -> list[float]:
-        weights = [*(float(shop.u[i]) for i in S), outside]
-        return [weight / sum(weights) for weight in weights]
+@checks("M1", "Buying nothing has weight 1.1 in place of 1.", slip={"1": "1.1"})
+def probabilities(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    buys, leaves, total = quote("M1", "$p_i(S)=?$ … probability $?$. … add up to ?,", slip)
+
+    def law(u: np.ndarray) -> list[float]:
+        return [*buys(u=u, U=u.sum()), leaves(U=u.sum())]
 
     pairs = [
         pair
         for shop in setting.shops
         for S in shop.subsets[1:]
-        for pair in zip(shop.market.probabilities(S), formula(shop, S), strict=True)
+        for pair in zip(shop.market.probabilities(S), law(shop.arguments[1][list(S)]), strict=True)
     ]
     yield compare_pairs("choice probability", Method.EXACT, pairs, "=", "choices")
     totals = [shop.market.probabilities(S).sum() for shop in setting.shops for S in shop.subsets]
-    yield compare("their sum", Method.EXACT, totals, "=", 1, "sets")
+    yield compare("their sum", Method.EXACT, totals, "=", total(), "sets")
 
-    rng, cases, seen, claimed = setting.rng("M1"), offers(setting), [], []
-    for shop, S in cases:
-        choices = shop.market.sample(S, CUSTOMERS, rng)
-        seen += [np.mean(choices == i) for i in shop.chances(S)]
-        claimed += formula(shop, S)
-    yield sampled("share of a choice", seen, claimed, CUSTOMERS, len(cases), "customers")
+    # Every third item is unwanted, so that a sale put down to a neighbour shows at once.
+    shelves = [(1 + np.arange(n)) % 3 / (1 + n) for n in (1, 2, 7, 16, 17, 40, 100)]
+    markets = [Market(np.ones(len(u)), u, len(u)) for u in shelves]
+    cases = [(shop.market, S) for shop, S in offers(setting)]
+    cases += [(market, tuple(range(market.n))) for market in markets]
+    rng, seen, claimed = setting.rng("M1"), [], []
+    for market, S in cases:
+        tally = np.bincount(market.sample(S, CUSTOMERS, rng) + 1, minlength=len(S) + 1)
+        seen += [*np.roll(tally, -1) / CUSTOMERS]
+        claimed += law(utilities(market)[list(S)])
+    customers = CUSTOMERS * len(cases)
+    yield sampled("share of a choice, sampled", seen, claimed, CUSTOMERS, customers, "customers")
+
+    # With equal prices and room for all, the simulator shows every item to every customer.
+    T, seen, claimed = setting.T, [], []
+    for j, market in enumerate(markets):
+        sold = simulate(market, UCB(), T, seed=setting.run_seed(f"M1 {j}"), progress=False).sold[0]
+        seen += [*sold / T, 1 - sold.sum() / T]
+        claimed += law(market.u)
+    yield sampled("the same in the simulator", seen, claimed, T, T * len(markets), "customers")
 
 
 @checks("M2", "R(S) is the mean revenue of a customer who buys something.", buyers_only=True)
 def revenue(setting: Setting, buyers_only: bool = False) -> Iterator[Evidence]:
+    R = stated.revenue()
+
     def formula(shop: Exact, S: Items) -> float:
-        return float(shop.score(S, 0) / (1 + shop.U(S)))
+        return float(R.exact(ru=shop.score(S, 0), U=shop.U(S)))
 
     pairs = [(s.market.revenue(S), formula(s, S)) for s in setting.shops for S in s.subsets]
     yield compare_pairs("R(S)", Method.EXACT, pairs, "=", "sets")
@@ -61,31 +83,40 @@ def revenue(setting: Setting, buyers_only: bool = False) -> Iterator[Evidence]:
         sales = shop.market.r[choices[choices >= 0]]
         seen.append(sales.sum() / (max(len(sales), 1) if buyers_only else CUSTOMERS))
     claimed = [formula(*case) for case in cases]
-    yield sampled("mean revenue", seen, claimed, CUSTOMERS, len(cases), "customers")
+    yield sampled("mean revenue", seen, claimed, CUSTOMERS, CUSTOMERS * len(cases), "customers")
 
 
 @checks("M3", "The ratio also ignores the rest of S for a mixture of two tastes.", mixture=True)
 def ratios(setting: Setting, mixture: bool = False) -> Iterator[Evidence]:
-    pairs = []
+    [ratio], pairs = quote("M3", "$u_j>0$, then $p_i(S)/p_j(S)=?$"), []
     for shop in [Exact(TWO_TASTES)] if mixture else setting.shops:
+        u = shop.arguments[1]
         for S in shop.subsets:
             p = dict(zip(S, shop.market.probabilities(S), strict=False))
-            pairs += [
-                (p[i] / p[j], float(shop.u[i] / shop.u[j]))
-                for i, j in permutations(S, 2)
-                if shop.u[j]
-            ]
+            pairs += [(p[i] / p[j], ratio(u=u[i], u_j=u[j])) for i, j in permutations(S, 2) if u[j]]
     yield compare_pairs("ratio of two shares", Method.EXACT, pairs, "=", "pairs")
 
 
-@checks("M4", "An item raises R(S) exactly when its revenue exceeds 0.9 R(S).", bar=Fraction(9, 10))
-def one_more_item(setting: Setting, bar: Fraction = Fraction(1)) -> Iterator[Evidence]:
+@checks(
+    "M4", "An item raises R(S) exactly when its revenue exceeds 0.9 R(S).", slip={"R(S)": "0.9R"}
+)
+def one_more_item(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"$u_i>0$. Then $R(S\cup\{i\})>R(S)$ if and only if $r_i>?$"
+    [bar], x = quote("M4", words, slip, R="R(S)"), Algebra()
+    ru, U, r, u = x.reals("Σru", "U", "r", "u")
+    x.assume(ru >= 0, U >= 0, r >= 0, u > 0)
+    before, after = (
+        x.of(stated.revenue(), ru=ru, U=U),
+        x.of(stated.revenue(), ru=ru + r * u, U=U + u),
+    )
+    yield x.decide("the claim, from M2's formula", (after > before) == (r > x.of(bar, R=before)))
+
     agree, pairs = [], []
     for shop in setting.shops:
         R, market = shop.R, shop.market
         for S in shop.subsets:
             for i in (i for i in range(shop.n) if i not in S and shop.u[i]):
-                more, margin = tuple(sorted((*S, i))), shop.r[i] - bar * R[S]
+                more, margin = tuple(sorted((*S, i))), shop.r[i] - bar.exact(R=R[S])
                 agree.append((R[more] > R[S]) == (margin > 0))
                 gain = margin * shop.u[i] / (1 + shop.U(more))
                 pairs.append((market.revenue(more) - market.revenue(S), float(gain)))

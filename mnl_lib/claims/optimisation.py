@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
+from math import comb
 
 from .. import assortment
 from ..market import Market
+from . import stated
+from .algebra import Algebra
 from .evidence import TOLERANCE, Evidence, Method, always, compare, compare_pairs
 from .exact import Exact, Items
-from .ledger import checks
+from .ledger import Slip, checks, quote
 from .setting import NOT_NESTED, Setting, restrict
 
 TARGETS = [Fraction(k, 8) for k in range(9)]
@@ -23,14 +26,22 @@ def _best_prefix(shop: Exact, key: Sequence[Fraction]) -> Fraction:
     return max(shop.R[_leaders(key, k)] for k in range(shop.K + 1))
 
 
-@checks("S1", "R(S) ≥ β exactly when the total score is at least 0.", share=0)
-def clearing(setting: Setting, share: int = 1) -> Iterator[Evidence]:
+@checks("S1", "R(S) ≥ β exactly when the total score is at least 0.", slip={r"\beta": "0"})
+def clearing(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"$R(S)\ge\beta$ if and only if $\sum_{i\in S}(r_i-\beta)u_i\ge?$"
+    [bar], x = quote("S1", words, slip), Algebra()
+    ru, U, target = x.reals("Σru", "U", "β")
+    x.assume(ru >= 0, U >= 0)
+    earns = x.of(stated.revenue(), ru=ru, U=U) >= target
+    clears = ru - target * U >= x.of(bar, beta=target)
+    yield x.decide("the claim, from M2's formula", earns == clears)
+
     agree, pairs = [], []
     for shop in setting.shops:
         for S in shop.allowed:
             earned = shop.market.revenue(S)
             for beta in (*TARGETS, shop.R[S]):
-                surplus = shop.score(S, beta) - share * beta
+                surplus = shop.score(S, beta) - bar.exact(beta=beta)
                 agree.append((shop.R[S] >= beta) == (surplus >= 0))
                 pairs.append(((earned - beta) * (1 + shop.U(S)), float(surplus)))
     yield always("R ≥ β iff score ≥ β", Method.FRACTIONS, agree)
@@ -39,10 +50,13 @@ def clearing(setting: Setting, share: int = 1) -> Iterator[Evidence]:
 
 @checks("S2", "The K largest scores are best even when some are negative.", fill=True)
 def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
+    [score] = quote(
+        "S2", r"the score $?$, … the $K$ items with the largest positive … least $\beta$;"
+    )
     pairs, agree = [], []
     for shop, beta in product(setting.shops, TARGETS):
         step = assortment.can_earn(*shop.arguments, float(beta))
-        scores = [shop.score((i,), beta) for i in range(shop.n)]
+        scores = [score.exact(r=r, u=u, beta=beta) for r, u in zip(shop.r, shop.u, strict=True)]
         S = _leaders(scores, shop.K) if fill else step.items
         most = max(sum(scores[i] for i in other) for other in shop.allowed)
         pairs.append((float(shop.score(S, beta)), float(most)))
@@ -54,14 +68,15 @@ def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
 
 @checks("S3", "One test fewer still brings the last feasible β within η.", stretch=2)
 def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
-    gaps, losses, counted = [], [], []
+    words = r"from $[0,1]$. After $?$ decision tests, … within $\eta$ of … at least $\beta^*-\eta$"
+    [tests], gaps, losses, counted = quote("S3", words), [], [], []
     for shop, eta in product(setting.shops, (0.5, 0.25, 0.1, 2**-5, 0.01, 2**-10, 2**-16)):
         steps = assortment.bisection_steps(*shop.arguments, stretch * eta)
         low = max((step.beta for step in steps if step.feasible), default=0.0)
         found = assortment.bisection(*shop.arguments, stretch * eta).items
         gaps.append(abs(shop.best - low) / eta)
         losses.append(float(shop.best - shop.R[found]) / eta)
-        counted.append(eta / 2 < 2.0 ** -len(steps) / stretch <= eta)
+        counted.append(len(steps) == tests(eta=stretch * eta))
     yield compare("distance of β from β∗, over η", Method.EXACT, gaps, "≤", 1, "searches")
     yield compare("loss, over η", Method.EXACT, losses, "≤", 1, "searches")
     yield always("⌈log₂(1/η)⌉ tests", Method.EXACT, counted, "searches")
@@ -69,24 +84,33 @@ def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
 
 @checks("S4", "The k most expensive items, for k ≤ K, are enough as candidates.", by_price=True)
 def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
+    crossings, most = quote("S4", "at most $?$ times, which leaves at most $?$ candidate")
     pairs, sizes = [], []
     for shop in setting.shops:
         sets = [step.items for step in assortment.candidate_steps(*shop.arguments)]
         found = shop.R[assortment.best_candidate(*shop.arguments).items]
         pairs.append((float(_best_prefix(shop, shop.r) if by_price else found), float(shop.best)))
-        sizes.append((len(sets), shop.n * (shop.n + 1) // 2 + 1))
+        sizes.append((len(sets), most(n=shop.n)))
     yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
     yield compare_pairs("candidates", Method.EXACT, sizes, "≤", "markets")
+    # Each pair among the n lines and the axis crosses once, and k crossings leave k + 1 pieces.
+    counts = [
+        pair
+        for n in range(1, 9)
+        for pair in ((comb(n + 1, 2), crossings(n=n)), (comb(n + 1, 2) + 1, most(n=n)))
+    ]
+    yield compare_pairs("pairs of lines, against the count", Method.EXACT, counts, "=", "counts")
 
 
 @checks("S5", "One step is enough: the top-K set at β = 0 is optimal.", one_step=True)
 def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
+    quote("S5", r"Start at $\beta=0$, … steps $\beta=\beta^*$ exactly")
     pairs, rises = [], []
     for shop in setting.shops:
         steps = assortment.newton_steps(*shop.arguments)
         found = steps[0] if one_step else assortment.best_assortment(*shop.arguments)
         pairs.append((float(shop.R[found.items]), float(shop.best)))
-        rises += [
+        rises += [steps[0].beta == 0] + [
             a.beta < b.beta and abs(a.revenue - b.beta) < TOLERANCE for a, b in pairwise(steps)
         ]
     yield compare_pairs("final revenue, against β∗", Method.EXACT, pairs, "=", "markets")
@@ -95,11 +119,12 @@ def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
 
 @checks("S6", "With K < n, the K most expensive items with r > β∗ are optimal.", capped=True)
 def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
-    pairs = []
+    [bar], pairs = quote("S6", r"If $K=n$, the set $\{i:r_i>?\}$ is optimal"), []
     for shop in setting.shops:
         K = shop.K if capped else shop.n
         best = shop.best if capped else max(shop.R.values())
-        pairs.append((shop.R[tuple(i for i in _leaders(shop.r, K) if shop.r[i] > best)], best))
+        S = tuple(i for i in _leaders(shop.r, K) if shop.r[i] > bar.exact(beta_star=best))
+        pairs.append((shop.R[S], best))
     yield compare_pairs("threshold set, against β∗", Method.FRACTIONS, pairs, "=", "markets")
 
     shops = [Exact(restrict(NOT_NESTED, range(4), K)) for K in (1, 2, 3)]
@@ -116,10 +141,11 @@ def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
 
 @checks("X1")
 def upper_end(setting: Setting) -> Iterator[Evidence]:
+    [quoted] = quote("X1", r"$n=K=2$, $u=(1,1)$, $r=(0.49,0.49)$ and $\eta=1/4$. … loses $?>\eta$")
     shop, eta, low, high = Exact(Market([0.49, 0.49], [1, 1], 2)), 1 / 4, 0.0, 1.0
     while high - low > eta:  # Not `bisection_steps`, which would start from [0, max r].
         step = assortment.can_earn(*shop.arguments, (low + high) / 2)
         low, high = (step.beta, high) if step.feasible else (low, step.beta)
     loss = float(shop.best - shop.R[assortment.can_earn(*shop.arguments, high).items])
-    yield compare("loss at the upper end", Method.EXACT, loss, "=", 49 / 150)
+    yield compare("loss at the upper end", Method.EXACT, loss, "=", quoted())
     yield compare("that loss, against η", Method.EXACT, loss, ">", eta)

@@ -12,102 +12,152 @@ from ..assortment import best_assortment
 from ..bounds import good_so_far, optimistic_revenue, over_offer, utilities
 from ..engine.simulation import simulate
 from ..engine.trace import Trace
-from ..epochs import estimate, log_term, radius
+from ..epochs import estimate, log_term
 from ..indices import ucb_index
 from ..market import NO_PURCHASE, Market
 from ..policies import UCB, Greedy
-from .concentration import band_points, grid
-from .evidence import Evidence, Method, compare
+from . import stated
+from .algebra import Algebra
+from .concentration import band_points
+from .evidence import Evidence, Method, agrees, compare, grid
 from .exact import Epoch, Exact, Items
-from .ledger import checks
+from .formulas import Formula
+from .foundations import top_score
+from .ledger import Slip, checks, quote
 from .pathwise import everywhere, on_epochs
 from .setting import Setting, leading
 
+IN_RANGE = r"all $r_i,u_i\in[0,1]$"
+TERMS = {
+    "R": r"R(S_\ell)",
+    "R_bar": r"\bar R(S_\ell)",
+    "ru": r"\sum_{i\in S_\ell}r_iu_i",
+    "radii": r"\sum_{i\in S_\ell}\mathrm{CI}_i",
+    "excess": r"\sum_{i\in S_\ell}(\bar u_i-u_i)",
+    "total": r"\sum_{\ell\le M}U_\ell",
+}
 
-def _radii(trace: Trace) -> Any:
-    """Σ CI over each epoch's offer."""
-    N = np.maximum(trace.N, 1)
-    return over_offer(trace, radius(trace.u_hat, N, trace.L, *trace.policy.constants))
+
+def _terms(setting: Setting) -> Any:
+    """A function that gives the terms of P2 and P3 for each epoch of a run."""
+
+    @cache
+    def terms(trace: Trace) -> dict[str, Any]:
+        u, CI = utilities(trace.market), stated.radius(setting.radius)
+        return {
+            "U": trace.offered @ u,
+            "ru": trace.offered @ (trace.market.r * u),
+            "R": trace.revenues,
+            "R_bar": optimistic_revenue(trace),
+            "beta_star": trace.market.best.revenue,
+            "K": trace.market.K,
+            "radii": over_offer(trace, CI(trace.u_hat, trace.L / np.maximum(trace.N, 1))),
+            "excess": over_offer(trace, trace.index - u),
+        }
+
+    return lambda *sides: lambda trace: tuple(side(**terms(trace)) for side in sides)
 
 
-def _excess(trace: Trace) -> Any:
-    """Σ (ū − u) over each epoch's offer."""
-    return over_offer(trace, trace.index - utilities(trace.market))
+def _any_epoch() -> tuple[Algebra, dict[str, Any]]:
+    """The same terms as unknowns, on G. Each sum is one unknown, which covers every K at once."""
+    x = Algebra()
+    U, ru, excess, gain, radii = x.reals("U", "Σru", "Σ(ū − u)", "Σr(ū − u)", "ΣCI")
+    # With r in [0, 1] and, by (*), 0 ≤ ū − u ≤ (û + CI) − (û − CI) for each item:
+    x.assume(ru >= 0, ru <= U, gain >= 0, gain <= excess, excess <= radii + radii)
+    R, R_bar = (x.of(stated.revenue(), ru=ru + k * gain, U=U + k * excess) for k in (0, 1))
+    return x, {"U": U, "ru": ru, "R": R, "R_bar": R_bar, "radii": radii, "excess": excess}
 
 
 def _good_and_tried(trace: Trace) -> Any:
     return good_so_far(trace) & (over_offer(trace, trace.N == 0) == 0)
 
 
-def _top_score(trace: Trace) -> tuple[Any, Any]:
-    """The top-K score at β = R̄(S), and β. By S2, they are equal exactly if S maximises R̄."""
-    beta = optimistic_revenue(trace)
-    scores = np.maximum((trace.market.r - beta[:, None]) * trace.index, 0)
-    return np.sort(scores, axis=1)[:, -trace.market.K :].sum(axis=1), beta
-
-
 @checks("P1", "The estimate û, with no radius added, is optimistic too.", greedy=True)
 def optimism(setting: Setting, greedy: bool = False) -> Iterator[Evidence]:
+    quote("P1", r"If $\bar u_i\ge u_i$ … then $\bar R(S_\ell)\ge\beta^*$. … every $u_i\le1$,")
     traces = setting.traces(Greedy() if greedy else None)
     yield on_epochs("u, against ū", traces, lambda t: (utilities(t.market), t.index), "≤")
-    yield on_epochs("top-K score, against R̄(S)", traces, _top_score, "=", everywhere)
+    yield on_epochs(
+        "top-K score, against R̄(S)",
+        traces,
+        lambda t: (top_score(t)[0], optimistic_revenue(t)),
+        "=",
+        everywhere,
+    )
     yield on_epochs(
         "R̄(S), against β∗", traces, lambda t: (optimistic_revenue(t), t.market.best.revenue), "≥"
     )
 
 
-@checks("P2", "The factor 2 in front of the radii can be 0.1.", factor=0.1)
-def epoch_revenue(setting: Setting, factor: float = 2) -> Iterator[Evidence]:
-    def length(trace: Trace) -> Any:
-        return 1 + over_offer(trace, utilities(trace.market))
-
-    def identity(trace: Trace) -> tuple[Any, Any]:
-        earned = over_offer(trace, trace.market.r * utilities(trace.market))
-        return length(trace) * trace.revenues, earned
-
-    def sides(trace: Trace) -> tuple[Any, Any]:
-        hoped = length(trace) * optimistic_revenue(trace)
-        return length(trace) * trace.revenues, hoped - factor * _radii(trace)
-
-    yield on_epochs("(1+U)R, against Σ ru", setting.traces(), identity, "=", everywhere)
-    yield on_epochs("(1+U)R, against its floor", setting.traces(), sides, "≥", _good_and_tried)
+@checks("P2", "The factor 2 in front of the radii can be 0.1.", slip={"2": "0.1"})
+def epoch_revenue(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    left, middle, floor = quote("P2", rf"{IN_RANGE} … $N_i\ge1$, $$?=?\ge?.$$", slip, **TERMS)
+    x, unknowns = _any_epoch()
+    a, b, c = (x.of(side, **unknowns) for side in (left, middle, floor))
+    yield x.decide("the claim, from 0 ≤ ū − u ≤ 2CI", (a == b) & (b >= c))
+    traces, sides = setting.traces(), _terms(setting)
+    yield on_epochs("(1+U)R, against Σ ru", traces, sides(left, middle), "=", everywhere)
+    yield on_epochs("(1+U)R, against its floor", traces, sides(left, floor), "≥", _good_and_tried)
 
 
-@checks("P3", "An epoch's regret is at most a tenth of Σ(ū − u).", factor=0.1)
-def epoch_regret(setting: Setting, factor: float = 1) -> Iterator[Evidence]:
-    traces, D = setting.traces(), bounds.epoch_regret
-    yield on_epochs(
-        "R(S), against β∗", traces, lambda t: (t.revenues, t.market.best.revenue), "≤", everywhere
-    )
-    yield on_epochs("D, against K", traces, lambda t: (D(t), t.market.K), "≤", everywhere)
-    yield on_epochs("D, against Σ(ū − u)", traces, lambda t: (D(t), factor * _excess(t)), "≤")
-    yield on_epochs(
-        "Σ(ū − u), against 2ΣCI",
-        traces,
-        lambda t: (_excess(t), 2 * _radii(t)),
-        "≤",
-        _good_and_tried,
-    )
+@checks(
+    "P3",
+    "An epoch's regret is at most a tenth of Σ(ū − u).",
+    slip={TERMS["excess"]: r"0.1\text{excess}"},
+)
+def epoch_regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = rf"""{IN_RANGE}, and let $D_\ell=?$ … Always $?\le D_\ell\le?$. On $G$, $D_\ell\le?$,
+        which is at most $?$ once … $N_i\ge1$"""
+    D, zero, K, excess, radii = quote("P3", words, slip, **TERMS)
+    x, unknowns = _any_epoch()
+    [unknowns["beta_star"]] = x.reals("β∗")
+    x.assume(unknowns["beta_star"] <= unknowns["R_bar"])
+    a, b, c = (x.of(side, **unknowns) for side in (D, excess, radii))
+    yield x.decide("both bounds on G, from R̄(S) ≥ β∗", (a <= b) & (b <= c))
+
+    traces, sides = setting.traces(), _terms(setting)
+    yield on_epochs("0, against D", traces, sides(zero, D), "≤", everywhere)
+    yield on_epochs("D, against K", traces, sides(D, K), "≤", everywhere)
+    yield on_epochs("D, against Σ(ū − u)", traces, sides(D, excess), "≤")
+    yield on_epochs("Σ(ū − u), against 2ΣCI", traces, sides(excess, radii), "≤", _good_and_tried)
+    yield agrees("D", *((bounds.epoch_regret(trace), *sides(D)(trace)) for trace in traces))
 
 
-@checks("P4", "The constant B = 119 can be 60.", B=60)
-def width(setting: Setting, B: float = bounds.B) -> Iterator[Evidence]:
+def _width(slip: Slip = None) -> list[Formula]:
+    """P4: the width, its A and B, and the width of an untried item."""
+    words = r"$\bar u_i-u_i\le?$, with $A=?$ and $B=?$. While $N_i=0$, $\bar u_i-u_i\le?$"
+    return quote("P4", words, slip)
+
+
+@checks("P4", "The constant B = 119 can be 118.", slip={"119": "118"})
+def width(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    [root] = quote("P4", r"$N_i\ge1$ and $z=L/N_i$ has $\sqrt{\hat u_i}\le?$")
+    formula, A, B, untried = _width(slip)
+    x, u, u_hat = stated.inside_the_band()
+    excess = u_hat + stated.radius(setting.radius, x.of)(u_hat, 1) - u
+    narrow = excess <= x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B))
+    yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= x.of(root, u=u, z=1)) & narrow)
+
     u, u_hat, z = band_points(setting.means)
-    root = (np.sqrt(u_hat) - np.sqrt(u)) / np.sqrt(z)
-    yield compare("(√û − √u)/√z", Method.GRID, root, "≤", 4, "points")
-    excess = u_hat + radius(u_hat, 1, z, *setting.policy.constants) - u
-    used = excess / bounds.width(u, 1, z, B=B)
+    used = (np.sqrt(u_hat) - np.sqrt(u)) / (root(u=u, z=z) - np.sqrt(u))
+    yield compare("√û − √u, over its bound", Method.GRID, used, "≤", 1, "points")
+    bound = formula(u=u, z=z, A=A(), B=B())
+    used = (u_hat + stated.radius(setting.radius)(u_hat, z) - u) / bound
     yield compare("û + CI − u, over the width", Method.GRID, used, "≤", 1, "points")
+    yield agrees("width", (bounds.width(u, 7, 7 * z), bound), (bounds.width(1, 0, 1), untried()))
 
     def sides(trace: Trace) -> tuple[Any, Any]:
         u = utilities(trace.market)
-        return trace.index - u, bounds.width(u, trace.N, trace.L, B=B)
+        return trace.index - u, bounds.width(u, trace.N, trace.L, A(), B())
 
     yield on_epochs("ū − u, against the width", setting.traces(), sides, "≤")
 
 
 @checks("P5", "The sums can also take in the unfinished last epoch.", unfinished=True)
 def customers_to_epochs(setting: Setting, unfinished: bool = False) -> Iterator[Evidence]:
+    words = r"""$D_\ell=?$, $$\mathrm{Reg}_T=\mathbb E\sum_{\ell\le M}D_\ell\qquad\text{and}\qquad
+        \mathbb E\sum_{\ell\le M}?=T.$$"""
+    D, length = quote("P5", words, **TERMS)
     market, T = setting.market or Market([1, 0.875, 0.75], [0.25, 1, 0.5], 2), 6
     shop = Exact(leading(market, 3, min(market.K, 2)))
 
@@ -124,45 +174,84 @@ def customers_to_epochs(setting: Setting, unfinished: bool = False) -> Iterator[
     regret = by_epoch = customers = Fraction(0)
     for chance, epochs in paths:
         for epoch in epochs:
-            gap, length = shop.best - shop.R[epoch.S], 1 + shop.U(epoch.S)
-            regret += chance * epoch.length * gap
+            regret += chance * epoch.length * (shop.best - shop.R[epoch.S])
             if epoch.completed or unfinished:
-                by_epoch += chance * length * gap
-                customers += chance * length
+                terms = {"U": shop.U(epoch.S), "R": shop.R[epoch.S], "beta_star": shop.best}
+                by_epoch += chance * D.exact(**terms)
+                customers += chance * length.exact(**terms)
     for what, left, right in (("E ΣD, against Reg", by_epoch, regret), ("E Σ(1+U)", customers, T)):
         yield compare(what, Method.FRACTIONS, left, "=", right, "paths")._replace(tested=len(paths))
 
 
-@checks("P6", "The widths add up without the term BnL(1 + ln T).", log_term_kept=False)
-def the_sum(setting: Setting, log_term_kept: bool = True) -> Iterator[Evidence]:
+def _sums(slip: Slip = None) -> list[Formula]:
+    """P6: the bound for one item, and the bound after Cauchy–Schwarz."""
+    words = rf"{IN_RANGE} … \sum_{{\ell\le M}}D_\ell\le\sum_{{i=1}}^n[?]\le?.\end"
+    return quote("P6", words, slip, **TERMS)
+
+
+@checks(
+    "P6",
+    "The widths add up without the term BnL(1 + ln T).",
+    slip={"B": "0"},
+)
+def the_sum(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    (one_item, all_items), (_, A, B, _) = _sums(slip), _width()
+
+    # The tightest history offers one item in every epoch, for a very long time.
+    u, N = grid([0, 1e-9, 1e-3, 1], [1, 2, 10, 10**3, 10**5])
+    widths = [
+        bounds.width(u_i, np.arange(N_i + 1), 1e-3).sum() for u_i, N_i in zip(u, N, strict=True)
+    ]
+    used = widths / one_item(u=u, N=N + 1, L=1e-3, T=N + 1, A=A(), B=B())
+    yield compare("one item's widths, over their bound", Method.GRID, used, "≤", 1, "points")
+
     @cache
-    def rungs(trace: Trace) -> bounds.Ladder:
-        ladder = bounds.ladder(trace)
-        if log_term_kept:
-            return ladder
-        return ladder._replace(by_item=bounds.ladder(trace, (bounds.A, 0)).by_item)
+    def rungs(trace: Trace) -> tuple[bounds.Ladder, bounds.Ladder]:
+        """The library's ladder, and the same with each rung taken from the statements."""
+        ladder, u, n = bounds.ladder(trace), utilities(trace.market), trace.market.n
+        N, known = trace.N + trace.offered, {"L": trace.L, "T": trace.T, "A": A(), "B": B()}
+        return ladder, ladder._replace(
+            regret=trace.regret,
+            expected=bounds.epoch_regret(trace).cumsum(),
+            optimism=(trace.offered * (trace.index - u)).sum(axis=1).cumsum(),
+            widths=(trace.offered * bounds.width(u, trace.N, trace.L)).sum(axis=1).cumsum(),
+            by_item=one_item(u=u, N=N, **known).sum(axis=1),
+            cauchy_schwarz=all_items(n=n, total=N @ u, **known),
+            theorem=np.full(len(trace), bounds.regret_bound(n, trace.T)),
+        )
 
     for what, sides in (
-        ("ΣD, against the widths", lambda t: (rungs(t).expected, rungs(t).widths)),
-        ("widths, against sum by item", lambda t: (rungs(t).widths, rungs(t).by_item)),
-        ("that, against Cauchy–Schwarz", lambda t: (rungs(t).by_item, rungs(t).cauchy_schwarz)),
+        ("ΣD, against the widths", lambda t: (rungs(t)[1].expected, rungs(t)[1].widths)),
+        ("widths, against sum by item", lambda t: (rungs(t)[1].widths, rungs(t)[1].by_item)),
+        ("that, against Cauchy–Schwarz", lambda t: rungs(t)[1][4:6]),
     ):
         yield on_epochs(what, setting.traces(), sides, "≤")
+    yield agrees("ladder", *(np.array(rungs(trace))[..., ::100] for trace in setting.traces()))
 
 
-@checks("P7", "The constants 20 and 119 can be 0.2 and 1.", constants=(0.1, 1))
-def theorem(setting: Setting, constants: tuple[float, ...] = ()) -> Iterator[Evidence]:
+@checks("P7", "The constants 20 and 119 can be 0.2 and 1.", slip={"20": "0.2", "119": "1"})
+def theorem(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = rf"$n,K\ge1$, $T\ge2$, $L=?$ and {IN_RANGE}. … $$\mathrm{{Reg}}_T\le?.$$"
+    (L, bound), (_, A, B, _) = quote("P7", words, slip), _width()
     n, T = grid([1, 2, 10, 1_000], np.geomspace(2, 1e12, 40).round())
-    proved = bounds.regret_bound(n, T, bounds.A, bounds.B)
-    ratio = proved / bounds.regret_bound(n, T, *constants)
+    # On G: P6, with ΣU ≤ T from P5. Off G: at most K ≤ n in each of T epochs, with C9's chance.
+    on = _sums()[1](n=n, T=T, L=stated.log_term(n, T), total=T, A=A(), B=B())
+    off = n * T * quote("C9", "with probability at most $?$")[0](n=n, T=T)
+    claimed = bound(n=n, T=T, L=L(n=n, T=T))
+    ratio = (on + off) / claimed
     yield compare("what P6 gives, over the bound", Method.GRID, ratio, "≤", 1, "points")
-
-    market, horizon = setting.market or markets.graded(10, 4), 10**6
-    result = simulate(
-        market, setting.policy, horizon, 4, setting.seed, allow_large_u=True, progress=False
+    # Only 2A is rounded up, to a whole number.
+    yield compare(
+        "the same, from below", Method.GRID, ratio, "≥", 2 * A() / np.ceil(2 * A()), "points"
     )
-    bound = bounds.regret_bound(market.n, horizon, *constants)
-    yield compare("regret at T = 10⁶", Method.SAMPLED, result.regret[:, -1], "≤", bound, "runs")
+    yield agrees("bound", (bounds.regret_bound(n, T), claimed))
+
+    market, T = setting.market or markets.graded(10, 4), 10**6
+    result = simulate(
+        market, setting.policy, T, 4, setting.seed, allow_large_u=True, progress=False
+    )
+    claimed = bound(n=market.n, T=T, L=L(n=market.n, T=T))
+    yield compare("regret at T = 10⁶", Method.SAMPLED, result.regret[:, -1], "≤", claimed, "runs")
 
 
 @checks("X6")
@@ -171,28 +260,34 @@ def given_the_good_event(setting: Setting) -> Iterator[Evidence]:
         low, high = bounds.band(1, m, log_term(1, 2))
         return low <= estimate(m, total) <= high
 
+    words = r"$n=1$, $u=1$ and $T=2$. … $X_1\le?$ and $X_1+X_2\le?$, … is $?<1$"
+    first, both, quoted = (number.exact() for number in quote("X6", words))
     good = [(x, y) for x in range(40) for y in range(40) if inside(1, x) and inside(2, x + y)]
     chance = {(x, y): Fraction(1, 2 ** (x + y + 2)) for x, y in good}
     mean = sum(x * p for (x, _), p in chance.items()) / sum(chance.values())
-    yield compare("u − mean count, given G", Method.FRACTIONS, 1 - mean, "=", Fraction(29, 65533))
+    yield compare("u − mean count, given G", Method.FRACTIONS, 1 - mean, "=", 1 - quoted)
+    limits = [max(x for x, _ in good), max(x + y for x, y in good)]
+    yield compare("the largest counts in G", Method.FRACTIONS, limits, "=", [first, both], "values")
     yield compare("against no bias", Method.FRACTIONS, 1 - mean, ">", 0)
 
 
 @checks("X7")
 def every_assortment(setting: Setting) -> Iterator[Evidence]:
-    truth, hope = Market([1, 0], [1, 0], 2), Market([1, 0], [1, 1], 2)
-    hoped, earned = hope.revenue([0, 1]), truth.revenue([0, 1])
-    found = [hoped, earned, truth.best.revenue]
-    yield compare("R̄(S), R(S) and β∗", Method.EXACT, found, "=", [1 / 3, 1 / 2, 1 / 2], "values")
-    yield compare("R̄(S), against R(S)", Method.EXACT, hoped, "<", earned)
+    low, high = quote("X7", r"$r=u=(1,0)$, $K=2$ and $\bar u=(1,1)$. … $\bar R(S)=?<?=R(S)$")
+    truth, belief = Market([1, 0], [1, 0], 2), Market([1, 0], [1, 1], 2)
+    R_bar, R = belief.revenue([0, 1]), truth.revenue([0, 1])
+    found, quoted = [R_bar, R, truth.best.revenue], [low(), high(), high()]
+    yield compare("R̄(S), R(S) and β∗", Method.EXACT, found, "=", quoted, "values")
+    yield compare("R̄(S), against R(S)", Method.EXACT, R_bar, "<", R)
 
 
 @checks("X8")
 def last_epoch(setting: Setting) -> Iterator[Evidence]:
     shop = Exact(Market([1, 1], [1, 1], 2))
+    [quoted] = quote("X8", "$n=K=T=2$ and $r=u=(1,1)$, … length is $?>3$")
     rest = 1 / shop.chances((0, 1))[NO_PURCHASE]  # An unfinished epoch has no memory.
     mean = sum(p * (e[-1].length + (not e[-1].completed) * rest) for p, e in shop.paths(T=2))
-    yield compare("mean length of the last epoch", Method.FRACTIONS, mean, "=", Fraction(11, 3))
+    yield compare("mean length of the last epoch", Method.FRACTIONS, mean, "=", quoted.exact())
     yield compare("against K + 1", Method.FRACTIONS, mean, ">", shop.K + 1)
 
 
@@ -202,13 +297,15 @@ def wald(setting: Setting) -> Iterator[Evidence]:
     earlier = [(p, epoch) for p, epochs in shop.paths(T=2) for epoch in epochs[:-1]]
     left = sum(p * shop.U(epoch.S) for p, epoch in earlier)
     right = sum(p * epoch.length for p, epoch in earlier)
-    quoted = [Fraction(2, 3), Fraction(1, 3)]
+    words = "$n=K=T=2$ and $r=u=(1,1)$, … left side is $?$ and the right side is $?$"
+    quoted = [side.exact() for side in quote("X9", words)]
     yield compare("the two sides", Method.FRACTIONS, [left, right], "=", quoted, "values")
     yield compare("left, against right", Method.FRACTIONS, left, ">", right)
 
 
 @checks("X10")
 def one_item(setting: Setting) -> Iterator[Evidence]:
+    quote("X10", "With $n=1$ the regret is 0")
     regret = [
         simulate(Market([1], [0.5], 1), UCB(), T, seed=setting.seed, progress=False).mean[-1]
         for T in (10**2, 10**4, 10**6)

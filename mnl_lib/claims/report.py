@@ -12,7 +12,7 @@ from .ledger import select
 from .results import Outcome, Report, run
 from .setting import Setting
 
-_ROW = "    {:<44} {:<21} {:>12} {:>14} {:>12}  {}"
+_ROW = "    {:<44} {:<22} {:>12} {:>14} {:>12}  {}"
 
 
 def _strict(value: Any) -> Any:
@@ -42,7 +42,7 @@ def _as_text(outcome: Outcome) -> str:
     for part in outcome.evidence:
         line = _ROW.format(*display.cells(part))
         lines.append(line if part.passed else f"  !{line[3:]}")
-    return "\n".join(lines)
+    return "\n".join(lines + [f"    {text}" for text in outcome.counterexamples])
 
 
 def verify_command(ids: list[str], seed: int, as_json: bool) -> int:

@@ -4,12 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ..bounds import utilities
+from ..bounds import utilities, width_constants
 from ..market import MixedMarket
+from ..policies import UCB
 from . import display
-from .evidence import Evidence, Method
+from .evidence import Evidence, Method, always
+from .formulas import Misquoted
 from .ledger import Claim, dependants, select
-from .setting import ASSUMPTIONS, SMALL, Setting
+from .setting import ASSUMPTIONS, ENTERS, SMALL, Setting
 
 # In a narrow column, a browser would break "1e-9" at its hyphen.
 _UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{MINUS SIGN}")
@@ -22,6 +24,7 @@ class Outcome:
     claim: Claim
     evidence: tuple[Evidence, ...]
     neighbour: bool = False
+    policy: UCB | None = None  # Set if the claim was checked with another radius than its own.
 
     @property
     def passed(self) -> bool:
@@ -31,6 +34,12 @@ class Outcome:
     def contradicted(self) -> bool:
         """Did a comparison come out wrong? A check also fails if it had nothing to test."""
         return not all(part.held for part in self.evidence)
+
+    @property
+    def counterexamples(self) -> list[str]:
+        return [
+            f"“{e.what}” fails at {e.counterexample}." for e in self.evidence if e.counterexample
+        ]
 
     @property
     def verdict(self) -> str:
@@ -55,11 +64,17 @@ class Report:
 
     @property
     def passed(self) -> bool:
-        return not self.failed
+        return all(outcome.passed for outcome in self)
 
     @property
     def failed(self) -> list[str]:
-        return [outcome.claim.id for outcome in self if not outcome.passed]
+        """The claims that a comparison contradicted."""
+        return [outcome.claim.id for outcome in self if outcome.contradicted]
+
+    @property
+    def untested(self) -> list[str]:
+        """The claims that were not contradicted, but had a comparison with no case to test."""
+        return [o.claim.id for o in self if not o.passed and not o.contradicted]
 
     @property
     def first_to_fall(self) -> list[str]:
@@ -70,20 +85,32 @@ class Report:
     @property
     def undermined(self) -> list[str]:
         """The claims, checked here or not, that did not fail but whose proofs use one that did."""
-        return [id for id in dependants(*self.failed) if id not in self.failed]
+        doubtful: set[str] = set()
+        for id in self.failed:
+            later, policy = set(dependants(id)), self[id].policy
+            if policy:  # It failed for one radius, which says nothing of a claim about another.
+                by_b1 = policy.proved and id in ("C8", "P4")  # B1 has its own form of these two.
+                later &= set() if by_b1 else ENTERS["radius"]
+            doubtful |= later
+        return [id for id in dependants(*self.failed) if id in doubtful - set(self.failed)]
 
     @property
     def summary(self) -> str:
-        total = len(self.outcomes)
-        text = f"{total - len(self.failed)} of {total} passed."
+        text = f"{sum(outcome.passed for outcome in self)} of {len(self.outcomes)} passed."
+        if self.untested:
+            text += f" Not tested, and not contradicted: {', '.join(self.untested)}."
         if self.failed:
             text += f" First to fall: {', '.join(self.first_to_fall)}."
+        if any(self[id].claim.is_foundation for id in self.failed):
+            text += " A foundation failed, so no simulated evidence can be trusted."
         if self.undermined:
             text += f" Left without a proof: {', '.join(self.undermined)}."
         return text
 
     def __repr__(self) -> str:
-        return "\n".join([*map(repr, self), self.summary])
+        return "\n".join(
+            [*(note.replace("**", "") for note in self.notes), *map(repr, self), self.summary]
+        )
 
     def _repr_markdown_(self) -> str:
         rows = [["Claim", "Verdict", *display.COLUMNS], [":--"] * 4 + ["--:"] * 4]
@@ -97,13 +124,34 @@ class Report:
                 rows.append([*lead, what if part.passed else f"**✗ {what}**", method, *numbers])
                 lead = ["", ""]
         table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-        summary = [self.summary] if self.failed or len(self.outcomes) > 1 else []
-        return "\n\n".join([*self.notes, table, *summary])
+        summary = [self.summary] if not self.passed or len(self.outcomes) > 1 else []
+        found = [
+            f"**{o.claim.id}{'′' * o.neighbour}**: {text}"
+            for o in self
+            for text in o.counterexamples
+        ]
+        return "\n\n".join([*self.notes, table, *found, *summary])
+
+
+def rows(claim: Claim, setting: Setting, **arguments: Any) -> Iterator[Evidence]:
+    """A check's comparisons, as they are made. A statement that it cannot read fails it."""
+    try:
+        yield from claim.check(setting, **arguments)
+    except Misquoted as error:
+        failure = always("the check can read the statement", Method.EXACT, False, "statements")
+        yield failure._replace(counterexample=f"`{error}`")
 
 
 def run(claim: Claim, setting: Setting, neighbour: bool = False) -> Outcome:
-    arguments = claim.neighbour.arguments if neighbour and claim.neighbour else {}
-    return Outcome(claim, tuple(claim.check(setting, **arguments)), bool(arguments))
+    if not (neighbour and claim.neighbour):
+        other = setting.policy != UCB() and claim.id in ENTERS["radius"]
+        return Outcome(claim, tuple(rows(claim, setting)), policy=setting.policy if other else None)
+    # A false statement can hold on one market. It is then refuted on the course's own.
+    for tried in setting, Setting(setting.seed):
+        outcome = Outcome(claim, tuple(rows(claim, tried, **claim.neighbour.arguments)), True)
+        if outcome.contradicted:
+            break
+    return outcome
 
 
 def _neighbours(wanted: bool | str | Iterable[str], claims: list[Claim]) -> dict[str, str]:
@@ -132,8 +180,8 @@ def check(
 
     `market` replaces the course's markets, in all but the lower bound and the shortcuts.
     `neighbour` swaps in the false neighbours of the claims that it names, or of all if True.
-    `broken` names one of ASSUMPTIONS. `radius` is the (a, b) of MNL-UCB in C8 and P1 to P7, and
-    `T` the length of each recorded run.
+    `broken` names one of ASSUMPTIONS. `radius` is the (a, b) of MNL-UCB, and `T` the length of
+    each recorded run. A note names the claims that were checked without an argument.
     """
     claims, notes = select(ids), []
     options: dict[str, Any] = {"market": market, "radius": radius}
@@ -155,8 +203,20 @@ def check(
                 f"u[{u.argmax()}] is {u.max():g}, but {needy[0]} assumes that every u is at most 1."
                 " Pass allow_large_u=True to see what fails without that assumption."
             )
+        if neighbour:
+            notes.append(
+                "A false neighbour that holds on this market is tried on the course's own."
+            )
         if setting.market.n > SMALL:
             notes.append(f"Checks that try every set use the {SMALL} items with the largest r·u.")
+
+    for name, value in (options | {"T": T}).items():
+        ignoring = [claim.id for claim in claims if claim.id not in ENTERS.get(name, [claim.id])]
+        if value is not None and ignoring:
+            notes.append(f"Checked without this {name}: {', '.join(ignoring)}.")
+    if setting.policy != UCB() and setting.policy.proved:
+        A, B = width_constants(*setting.policy.constants)
+        notes.append(f"B1 proves this radius without C8 and P4, with A = {A:.3g} and B = {B:.3g}.")
 
     false = _neighbours(neighbour, claims)
     notes += [f"**{id}′**, a false neighbour of {id}: {text}" for id, text in false.items()]

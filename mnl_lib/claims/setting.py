@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +10,15 @@ import numpy as np
 from .. import _validate, markets
 from .._validate import Floats
 from ..bounds import utilities
+from ..engine.result import Result
+from ..engine.simulation import simulate
 from ..engine.trace import MAX_CELLS, Trace, record
 from ..market import Market, MixedMarket
 from ..policies import UCB, Policy
+from ..seller import Seller
 from .exact import Exact
+from .ledger import LEDGER
+from .stated import Radius
 
 SMALL = 7  # Items in a market whose every subset is tried.
 MAX_ITEMS = 1_000
@@ -43,6 +48,23 @@ ASSUMPTIONS = {
     ),
     "radius": Assumption("the radius is (0.02, 0.02), not (32, 80)", {"radius": (0.02, 0.02)}),
 }
+
+
+# The checks that each argument of `check` reaches.
+_ON_RUNS = {"F1", "F2", "P1", "P2", "P3", "P4", "P6"}
+ENTERS = {
+    "market": {id for id in LEDGER if id[0] not in "LX"},
+    "radius": _ON_RUNS | {"C8", "P7"},
+    "T": _ON_RUNS | {"M1", "E5", "C9", "B1", "B2", "B3"},
+}
+
+
+class Witness(NamedTuple):
+    """One run of MNL-UCB, both as `record` keeps it and as `simulate` reports it."""
+
+    trace: Trace
+    result: Result
+    radius: Radius
 
 
 def restrict(market: MixedMarket, items: Iterable[int], K: int) -> MixedMarket:
@@ -82,6 +104,7 @@ class Setting:
         if radius is not None and np.shape(radius) != (2,):
             raise ValueError(f"radius must be a pair (a, b), such as (32, 80); got {radius!r}")
         self.policy = UCB() if radius is None else UCB(*radius)
+        self.radius = None if radius is None else self.policy.constants
         n = max(market.n for market in self.run_markets)
         default = min(100_000, 6_000_000 // n)
         self.T = _validate.whole("T", default if T is None else T, 2, MAX_CELLS // n)
@@ -124,10 +147,31 @@ class Setting:
         policy = policy or self.policy
         if policy not in self._traces:
             self._traces[policy] = [
-                record(market, policy, self.T, self.run_seed(j), allow_large_u=True)
+                record(market, policy, self.T, self.run_seed(f"run {j}"), allow_large_u=True)
                 for j, market in enumerate(self.run_markets)
             ]
         return self._traces[policy]
 
-    def run_seed(self, j: int) -> int:
-        return int(self.rng(f"run {j}").integers(2**62))
+    @cached_property
+    def witnesses(self) -> list[Witness]:
+        """The recorded runs; short ones that keep the optimiser busy; and those of `Seller`."""
+        short, tiny, wide = min(self.T, 4_000), (0.05, 0.05), markets.uniform(60, 20, self.seed)
+        slow_seller = Market([1, 0.6, 0.55], [0.02, 0.2, 0.1], 2)  # Its indices leave 1 early.
+        others: list[tuple[MixedMarket, Any, int, Radius]] = [
+            (Market(7 * wide.r, wide.u / 20, 20), UCB(*tiny), short, tiny),
+            (markets.graded(30, 1), UCB(*tiny), short, tiny),
+            (TWO_TASTES, UCB(1, 1), self.T, (1, 1)),
+            (slow_seller, Seller, short, None),
+            (markets.shop(), partial(Seller, policy=UCB(*tiny)), 1 + short // 4, tiny),
+        ]
+        runs = [(market, self.policy, self.T, self.radius) for market in self.run_markets] + others
+        traces, found = self.traces(), []
+        for j, (market, policy, T, radius) in enumerate(runs):
+            seed = self.run_seed(f"run {j}")
+            trace = traces[j] if j < len(traces) else record(market, policy, T, seed)
+            result = simulate(market, policy, T, 2, seed, allow_large_u=True, progress=False)
+            found.append(Witness(trace, result, radius))
+        return found
+
+    def run_seed(self, purpose: str) -> int:
+        return int(self.rng(purpose).integers(2**62))

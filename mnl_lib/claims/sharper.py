@@ -1,6 +1,6 @@
 """Checks of the sharper policies, B1 to B3."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -10,11 +10,15 @@ from .. import bounds
 from .._validate import Floats
 from ..engine.trace import Trace
 from ..epochs import divergence
-from ..indices import kl_index, ucb_index
-from ..policies import KLUCB, UCB, LazyUCB, Policy
-from .concentration import FRACTIONS, LOG_TERMS, SIZES, grid, tails
-from .evidence import TOLERANCE, Evidence, Method, compare
-from .ledger import checks
+from ..indices import kl_index
+from ..policies import KLUCB, UCB, LazyUCB
+from . import stated
+from .algebra import Algebra
+from .concentration import FRACTIONS, SHOP_SIZES, SIZES, tails
+from .evidence import TOLERANCE, Evidence, Method, agrees, always, compare, grid
+from .formulas import Formula
+from .foundations import offers_the_best, records
+from .ledger import Slip, checks, quote
 from .pathwise import everywhere, on_epochs
 from .setting import Setting
 
@@ -29,20 +33,36 @@ def _ends(u: Floats, level: Floats) -> tuple[Floats, Floats]:
     return inside[0], inside[1]
 
 
+def _level(slip: Slip = None) -> Formula:
+    return quote("B1", r"we have $md(\hat u,u)\le?$ for every item and every $m\le T$", slip)[0]
+
+
+def _least_radius() -> tuple[float, float]:
+    a, b = quote("B1", r"with $a\ge?$ and $b\ge?$ is valid")
+    return a(), b()
+
+
+def _constants() -> list[Formula]:
+    """B1: the width, its A and B, and the bound on the regret."""
+    return quote("B1", r"by at most $?$, where $A=?$ and $B=?$, and $\mathrm{Reg}_T\le?$")
+
+
 def _event_points(setting: Setting) -> tuple[Floats, Floats, Floats, Floats]:
     """Points (u, û, m, L) across the event of B1, ends included."""
-    u, L, m, place = grid(setting.means, LOG_TERMS, SIZES, FRACTIONS[::4])
-    low, high = _ends(u, 2 * L / m)
+    u, L, m, place = grid(setting.means, np.log(SHOP_SIZES), SIZES, FRACTIONS[::4])
+    low, high = _ends(u, _level()(L=L) / m)
     return u, low + place * (high - low), m, L
 
 
-def _on_runs(setting: Setting, policy: Policy, A: float, B: float) -> Iterator[Evidence]:
-    """The steps of the proof that change with the index: optimism, its width, and their sum."""
+def _on_runs(
+    traces: list[Trace], as_stated: Callable[[Trace], Any], A: float, B: float
+) -> Iterator[Evidence]:
+    """The runs are those of the stated policy, and its index is optimistic and narrow."""
 
     @cache
     def event_so_far(trace: Trace) -> Any:
         u = np.maximum(bounds.utilities(trace.market), 1e-300)
-        inside = trace.N * divergence(trace.u_hat, u) <= 2 * trace.L
+        inside = trace.N * divergence(trace.u_hat, u) <= _level()(L=trace.L)
         return np.logical_and.accumulate(inside.all(axis=1))
 
     def optimism(trace: Trace) -> tuple[Any, Any]:
@@ -52,54 +72,111 @@ def _on_runs(setting: Setting, policy: Policy, A: float, B: float) -> Iterator[E
         u = bounds.utilities(trace.market)
         return trace.index - u, bounds.width(u, trace.N, trace.L, A, B)
 
-    def total(trace: Trace) -> tuple[Any, Any]:
-        rungs = bounds.ladder(trace, (A, B))
-        return rungs.expected, rungs.cauchy_schwarz
-
-    for what, sides in (
-        ("u, against ū", optimism),
-        ("ū − u, against the width", width),
-        ("ΣD, against P6's bound", total),
-    ):
-        yield on_epochs(what, setting.traces(policy), sides, "≤", event_so_far)
+    right = np.concatenate([as_stated(t).all(axis=1) & offers_the_best(t) for t in traces])
+    yield always("index and offer as stated", Method.PATHWISE, right, "epochs")
+    yield on_epochs("u, against ū", traces, optimism, "≤", event_so_far)
+    yield on_epochs("ū − u, against the width", traces, width, "≤", event_so_far)
 
 
-@checks("B1", "The event is as likely with L in place of 2L.", level=1)
-def smaller_radius(setting: Setting, level: float = 2) -> Iterator[Evidence]:
-    u, L, m = grid(setting.means, LOG_TERMS, SIZES)
-    low, high = _ends(u, level * L / m)
+def _has_index(trace: Trace, N: Any, purchases: Any) -> Any:
+    return abs(trace.index - stated.index(N, purchases, trace.L, _least_radius())) < TOLERANCE
+
+
+@checks("B1", "The event is as likely with L in place of 2L.", slip={"2L": "L"})
+def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"""$r_i,u_i\in[0,1]$, … at most $?$, … $z=L/m$, $$\lvert\sqrt{\hat u}-\sqrt u\rvert\le?
+        \qquad\text{and}\qquad\lvert\hat u-u\rvert\le?.$$"""
+    (chance, roots, error), level = quote("B1", words), _level(slip)
+    (width, A, B, bound), least = _constants(), _least_radius()
+    u, size, m = grid(setting.means, SHOP_SIZES, SIZES)
+    low, high = _ends(u, level(L=np.log(size)) / m)
     below, above = bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
-    yield tails("chance of failing at one m", np.logaddexp(below, above), np.log(2) - 2 * L)
+    share = np.log(chance(n=2, T=size / 2) / size)  # Of each of the nT pairs of an item and an m.
+    yield tails("chance of failing at one m", np.logaddexp(below, above), share)
+
+    x = Algebra()  # Every term scales with z, so z is the unit.
+    u, u_hat = x.squares("u/z", "û/z")
+    [floor], known = quote("C3", r"$d(x,\mu)\ge?$"), {"u": u, "u_hat": u_hat, "z": 1}
+    x.assume(u > 0, x.of(floor, x=u_hat, mu=u) <= x.of(level, L=1))
+    near = abs(x.sqrt(u_hat) - x.sqrt(u)) <= x.of(roots, **known)
+    yield x.decide("both bounds, from C3", near & (abs(u_hat - u) <= x.of(error, **known)))
+    (a,), (b,) = x.squares("a"), x.reals("b")
+    x.assume(a >= least[0], b >= least[1])
+    excess = u_hat + stated.radius((a, b), x.of)(u_hat, 1) - u
+    narrow = excess <= x.of(width, A=x.of(A, a=a, b=b), B=x.of(B, a=a, b=b), **known)
+    yield x.decide("optimism and width, for all (a, b)", (excess >= 0) & narrow)
 
     u, u_hat, m, L = _event_points(setting)
-    z = L / m
-    root = abs(np.sqrt(u_hat) - np.sqrt(u)) / np.sqrt(z)
-    yield compare("gap of √û from √u, over √z", Method.GRID, root, "≤", 2, "points")
-    used = abs(u_hat - u) / (np.sqrt(8 * z * np.minimum(u_hat, u)) + 4 * z)
+    used = abs(u_hat - u) / error(u=u, u_hat=u_hat, z=L / m)
     yield compare("error, over its bound", Method.GRID, used, "≤", 1, "points")
-    yield from _on_runs(setting, UCB(8, 4), *bounds.width_constants(8, 4))
+
+    pairs, (n, T) = [], grid([1, 10], [2, 1e9])
+    for a, b in least, (50, 7):
+        ours, constants = bounds.width_constants(a, b), {"A": A(a=a, b=b), "B": B(a=a, b=b)}
+        regret = bound(n=n, T=T, L=stated.log_term(n, T), **constants)
+        pairs += [(ours, [*constants.values()]), (bounds.regret_bound(n, T, *ours), regret)]
+    proved = [UCB(*least - np.array(cut)).proved for cut in ((0, 0), (1e-6, 0), (0, 1e-6))]
+    yield agrees("A, B and bound", *pairs, (proved, [1, 0, 0]))
+    traces, ours = setting.traces(UCB(*least)), bounds.width_constants(*least)
+    yield from _on_runs(traces, lambda trace: _has_index(trace, *records(trace)), *ours)
 
 
-@checks("B2", "The KL index never exceeds the index with radius (6, 3).", constants=(6, 3))
-def kl(setting: Setting, constants: tuple[float, float] = (8, 4)) -> Iterator[Evidence]:
+@checks("B2", "The KL index never exceeds the index with radius (6, 3).", slip={"8": "6", "4": "3"})
+def kl(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+    words = r"""$r_i,u_i\in[0,1]$. … is 1 while $N=0$, and then the largest $q\le1$ such that
+        $q\le\hat u$ or $Nd(\hat u,q)\le?$. … radius $(a,b)=(?,?)$"""
+    level, a, b = quote("B2", words, slip)
+
+    def is_largest(q: Any, N: Any, purchases: Any, L: Any) -> Any:
+        u_hat = purchases / np.maximum(N, 1)
+        room = 1 - N * divergence(u_hat, np.maximum(q, 1e-300)) / level(L=L)
+        at_one = (q == 1) & ((u_hat >= 1) | (room >= 0))
+        return at_one | ((u_hat < q) & (q <= 1) & (abs(room) < 1e-6))
+
     u, u_hat, m, L = _event_points(setting)
     index = np.vectorize(kl_index)(m, m * u_hat, L)
-    wider = np.vectorize(ucb_index)(m, m * u_hat, L, *constants)
+    yield always(
+        "the index is the largest q", Method.GRID, is_largest(index, m, m * u_hat, L), "points"
+    )
+    wider = stated.index(m, m * u_hat, L, (a(), b()))
     moved = index < 1 - TOLERANCE  # Or rounding would decide which points are counted.
     for what, relation, other in (("u", "≥", u), ("the radius index", "≤", wider)):
         what = f"KL index, against {what}"
         yield compare(what, Method.GRID, index, relation, other, "points", counts=moved)
-    A, B = bounds.width_constants(8, 4)
-    yield compare("2A and B", Method.EXACT, [2 * A, B], "≤", [8 * np.sqrt(2), 14], "values")
-    yield from _on_runs(setting, KLUCB(), A, B)
+
+    (A, B), (n, T) = bounds.width_constants(a(), b()), grid([1, 10], [2, 1e9])
+    claimed = quote("B2", r"$\mathrm{Reg}_T\le?$")[0](n=n, T=T, L=stated.log_term(n, T))
+    ratio = bounds.regret_bound(n, T, A, np.ceil(B)) / claimed
+    yield compare("B1's bound, B rounded up, over this", Method.GRID, ratio, "=", 1, "points")
+    traces = setting.traces(KLUCB())
+    yield from _on_runs(traces, lambda t: is_largest(t.index, *records(t), t.L), A, B)
 
 
 @checks("B3", "MNL-UCB changes its assortment as rarely without the lazy rule.", lazy=False)
 def few_changes(setting: Setting, lazy: bool = True) -> Iterator[Evidence]:
+    words = (
+        "a power of two. … least $N_i/2$ counts, … with $?$ and $?$ in place … at most $?$ times"
+    )
+    (A, B, most), least = quote("B3", words), _least_radius()
+
     def changes(trace: Trace) -> tuple[Any, Any]:
         changed = np.diff(trace.offered, axis=0, prepend=trace.offered[:1]).any(axis=1)
-        return np.cumsum(changed), trace.market.n * (1 + np.log2(trace.T))
+        return np.cumsum(changed), most(n=trace.market.n, T=trace.T)
 
-    policy = LazyUCB(8, 4) if lazy else UCB(8, 4)
-    yield on_epochs("changes of assortment", setting.traces(policy), changes, "≤", everywhere)
-    yield from _on_runs(setting, policy, *bounds.width_constants(8, 4, lazy=True))
+    def as_stated(trace: Trace) -> Any:
+        """The index is that of the last epoch at which N was 0 or a power of two."""
+        N, purchases = records(trace)
+        renewed = (np.frexp(N)[0] <= 0.5) | (not lazy)
+        return _has_index(trace, *(np.maximum.accumulate(x * renewed) for x in (N, purchases)))
+
+    traces = setting.traces(LazyUCB(*least) if lazy else UCB(*least))
+    yield on_epochs("changes of assortment", traces, changes, "≤", everywhere)
+    root, linear = bounds.width_constants(*least)
+    constants, T = (A(A=root), B(B=linear)), 2 ** np.arange(1, 12)
+    renewals = np.cumsum([LazyUCB().renews(N, T[-1]) for N in range(1, T[-1] + 1)])[T - 1]
+    yield agrees(
+        "A, B and renewals",
+        (bounds.width_constants(*least, lazy=True), constants),
+        (3 * renewals, most(n=3, T=T)),
+    )
+    yield from _on_runs(traces, as_stated, *constants)

@@ -28,7 +28,8 @@ class Place(NamedTuple):
 
 # fmt: off
 _ROWS: list[list[tuple[Any, ...]]] = [
-    [("N2", 1.9, "the fit"), ("M1", 3.35, "shares"), ("M3", 4.8, "ratios"),
+    [("F1", 0.6, "algorithm"), ("F2", 1.79, "regret"),
+     ("N2", 3.0, "the fit"), ("M1", 4.32, "shares"), ("M3", 5.64, "ratios"),
      ("C2", 6.9, "lower tail"), ("C1", 8.12, "upper tail"), ("C3", 9.35, "exponent")],
     [("N1", 0.65, "naive"), ("M2", 2.05, "revenue"), ("L2", 3.3, "the clue"),
      ("E1", 4.75, "length"), ("E2", 6.05, "count"), ("X2", 7.02), ("C4", 8.0, "small Δ"),

@@ -28,13 +28,13 @@ def _against_optimism(ax: Axes, result: Result) -> None:
     market, index = result.market, result.index[0]
     u = bounds.utilities(market)
     low = np.flatnonzero(index < u)
-    ax.plot(index, **style.UPPER_MARK, label="ū")
+    ax.plot(index, **style.UPPER_MARK, label="index ū")
     ax.plot(u, **style.TRUE_MARK, label="true u")
     ring = {"color": style.RED, "markerfacecolor": "none", "markersize": 16, "markeredgewidth": 2}
     ax.plot(low, index[low], "o", **ring, clip_on=False, label="ū < u")
     style.item_axis(ax, market.names)
     ax.set(ylim=(-0.05, 1.3), yticks=[0, 0.5, 1], ylabel="utility at the end of the run")
-    ax.set(xlabel="item, dearest first", title="Is every ū at least u?")
+    ax.set(xlabel="item, most expensive first", title="Is every index at least u?")
     ax.legend(ncols=3, columnspacing=0.8, handletextpad=0.3, borderpad=0.1)
 
 
@@ -46,7 +46,7 @@ def _draw(left: Axes, right: Axes, a: float, n: int, K: int, T: int, seed: int) 
         caption = (
             f"One run. Regret {result.mean.max(initial=0):,.0f}; an empty window"
             f" {market.best.revenue * T:,.0f}; the bound {bounds.regret_bound(n, T):,.0f}."
-            f" Items with ū below u: {np.sum(result.index[0] < market.u)} of {n}."
+            f" Items whose index is below u: {np.sum(result.index[0] < market.u)} of {n}."
         )
         yield Frame(caption, result.progress)
 
@@ -61,7 +61,7 @@ easy_test = Explorer(
         "seed": Seed(),
     },
     alt="The regret bound lies above even the regret of an empty window, while beside it several"
-    " upper bounds on utilities have fallen below the truth.",
+    " indices have fallen below the truth.",
     presets={"The proved radius": {"a": 32}, "Ten million customers": {"T": 10**7}},
     panels=(1.15, 1),
 )

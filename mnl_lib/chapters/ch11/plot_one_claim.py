@@ -1,15 +1,24 @@
 """One claim's evidence, beside what the same check makes of its false neighbour."""
 
 import math
+import re
 
 from matplotlib.axes import Axes
 
-from ...claims import LEDGER, Evidence, Outcome, dependants, display
+from ...claims import LEDGER, Evidence, Method, Outcome, dependants, display
 from ...ui import Choice, Explorer, Seed, style
 from .verdicts import TRUE, verdict
 
 MIN_ROWS = 2
 NEGATED = str.maketrans("=≈≤≥<>", "≠≉≰≱≮≯")
+
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _powers(text: str) -> str:
+    """8e-05 as 8·10⁻⁵."""
+    text = re.sub(r"(?<=\d)e([+-]\d+)", lambda e: f"·10{str(int(e[1])).translate(RAISED)}", text)
+    return re.sub(r"(?<![\d.])1·10", "10", text)
 
 
 def gap(part: Evidence) -> float:
@@ -35,9 +44,9 @@ def allowed(part: Evidence) -> tuple[float, float]:
 def _panel(ax: Axes, outcome: Outcome) -> None:
     rows = max(len(outcome.evidence), MIN_ROWS)
     for row, part in enumerate(outcome.evidence):
-        what, method, observed, claimed, slack, tested = display.cells(part)
+        what, method, observed, claimed, slack, tested = map(_powers, display.cells(part))
         low, high = allowed(part)
-        y, line = -row - 0.68, rows / 18  # The height of a line of type.
+        y, line = -row - 0.68, rows / 19.5  # The height of a line of type.
         ax.plot([-1.1, 1.1], [y, y], color=style.PALE, linewidth=1)
         ax.plot([low, high], [y, y], color="#9fd8c5", linewidth=9, solid_capstyle="butt")
         ax.plot(0, y, "|", color=style.THEORY["color"], markersize=15, markeredgewidth=2.5)
@@ -46,11 +55,14 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
         slack = slack if slack.startswith("error") else f"slack {slack}"
         ink = style.BLACK if part.passed else style.RED
         numbers = f"{observed} {claimed if part.held else claimed.translate(NEGATED)}"
+        how = f"{method}; {tested}"
+        if part.method is Method.DECIDED:
+            numbers, slack, how = f"{'no' if part.held else 'a'} counterexample", "", method
         ax.text(1.1, y + 0.85 * line, numbers, size=10.5, ha="right", color=ink)
         ax.text(-1.1, y + 0.85 * line, slack, size=10.5, color=ink)
         if not outcome.neighbour:
             ax.text(-3.4, y + 0.85 * line, what, size=10.5)
-            ax.text(-3.4, y - 0.25 * line, f"{method}; {tested}", size=10.5, color="#555555")
+            ax.text(-3.4, y - 0.25 * line, how, size=10.5, color="#555555")
     name = f"{outcome.claim.id}′, its false neighbour" if outcome.neighbour else "As stated"
     ax.set(xlim=(-1.1, 1.1), ylim=(-rows, 0), yticks=[], title=f"{name}: {outcome.verdict}")
     ax.set_xticks([-0.75, 0, 0.75], ["−75%", "claimed", "+75%"])
@@ -61,12 +73,13 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
 def _draw(left: Axes, right: Axes, id: str, seed: int) -> str:
     claim = LEDGER[id]
     _panel(left, verdict(id, seed, "", False))
-    _panel(right, verdict(id, seed, "", True))
+    _panel(right, false := verdict(id, seed, "", True))
+    found = next((part.counterexample for part in false.evidence if part.counterexample), "")
     assert claim.neighbour
     return (
         f"{claim!r} (chapter {claim.chapter}). Rests on: {', '.join(claim.rests_on) or 'nothing'}."
         f" Claims that need it: {len(dependants(id))}. {id}′ says: {claim.neighbour.statement}"
-    )
+    ) + f" The algebra fails at {found}." * bool(found)
 
 
 one_claim = Explorer(
@@ -80,6 +93,6 @@ one_claim = Explorer(
         "A tail": {"id": "C4"},
         "The theorem": {"id": "P7"},
     },
-    height=4.2,
+    height=4.5,
     margins=(3.3, 0.2, 0.65, 0.35, 0.4),
 )

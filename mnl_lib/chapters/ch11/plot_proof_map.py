@@ -15,6 +15,7 @@ from .verdicts import TRUE, verdict
 
 PATIENCE = 0.3  # Seconds of checking between pictures.
 TOPICS = {
+    "F": "the program itself",
     "M": "the choice model", "S": "the best assortment", "N": "two first attempts", "E": "epochs",
     "C": "concentration", "P": "the regret proof", "L": "the lower bound", "B": "better policies",
 }  # fmt: skip
@@ -31,6 +32,7 @@ class Look(NamedTuple):
 # Light, dashed and dark tell the verdicts apart without colour.
 LOOKS = {
     "not checked yet": Look("white", style.PALE, 1, "-", "#999999"),
+    "nothing to test": Look("#e4e4e4", style.GREY, 1, "-", style.BLACK),
     "passed": Look("#c4e8dc", style.GREEN, 1, "-", style.BLACK),
     "left without a proof": Look("#fff8e6", "#9a6700", 1.8, (0, (2.5, 1.3)), style.BLACK),
     "failed": Look(style.RED, style.RED, 1, "-", "white"),
@@ -45,6 +47,7 @@ def standing(report: Report) -> dict[str, str]:
     states = dict.fromkeys(LEDGER, "not checked yet")
     for outcome in report:
         states[outcome.claim.id] = "shortcut, refuted" if outcome.claim.is_shortcut else "passed"
+    states |= dict.fromkeys(report.untested, "nothing to test")
     states |= dict.fromkeys(report.undermined, "left without a proof")
     states |= dict.fromkeys(report.failed, "failed")
     return states | dict.fromkeys(report.first_to_fall, "first to fall")
@@ -54,7 +57,11 @@ def _arrows(ax: Axes, states: dict[str, str]) -> None:
     ties = [path(*link) for link in links() if link[1] not in TRUE]
     ax.add_collection(LineCollection(ties, colors=style.GREY, linewidths=1.3, linestyles=":"))
     for shaken, colour, width in ((False, "#909090", 1.0), (True, style.RED, 1.7)):
-        lines = [path(a, b) for a, b in links() if b in TRUE and (states[a] in SHAKEN) == shaken]
+        lines = [
+            path(a, b)
+            for a, b in links()
+            if b in TRUE and ({states[a], states[b]} <= SHAKEN) == shaken
+        ]
         heads = []
         for line in lines:
             along = (line[-1] - line[-2]) / np.hypot(*(line[-1] - line[-2]))
@@ -72,7 +79,7 @@ def _boxes(ax: Axes, states: dict[str, str], false: list[str]) -> None:
         font = {"size": 10.5, "color": look.ink, "weight": "bold" if id == "P7" else "normal"}
         ax.text(place.x, place.y - 0.05, label, font, ha="center", zorder=4)
     for k, name in enumerate(LOOKS):
-        y = -10 * ROW + 0.32 * (len(LOOKS) - 1 - k)
+        y = -10 * ROW + 0.29 * (len(LOOKS) - 1 - k)
         shapes.append(outline(8.05, y, 0.2, 0.125 if name.startswith("shortcut") else 0.05))
         ax.text(8.35, y - 0.05, name, size=10.5)
     fill, edge, width, line, _ = zip(*looks, strict=True)
@@ -98,6 +105,8 @@ def _caption(report: Report, false: list[str]) -> str:
     swapped = [f"{id}′ says: {n.statement}" for id in false if (n := LEDGER[id].neighbour)]
     first = "; ".join(map(repr, (LEDGER[id] for id in report.first_to_fall))) or "none"
     counts = f"{len(report.failed)} failed, and {len(report.undermined)} more lost their proofs."
+    if report.untested:
+        counts += f" Nothing to test: {', '.join(report.untested)}."
     return " ".join([*swapped, counts, f"First to fall: {first}."])
 
 
@@ -135,7 +144,7 @@ proof_map = Explorer(
         ),
         "seed": Seed(),
     },
-    alt="A map of the 49 claims, in which arrows run down from the choice model and the tail"
+    alt="A map of all the claims, in which arrows run down from the choice model and the tail"
     " bounds to the regret theorem, and each box shows the verdict of its check.",
     presets={
         "One wrong constant": {"neighbour": "C4"},
