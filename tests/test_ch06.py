@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from cells import run_cell
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch06
@@ -117,3 +118,27 @@ def test_the_check_notices_that_a_part_has_been_mended():
     assert ch06.whole_algorithm.check(mnl_ucb).status == "Not yet"
     surplus = []
     assert ch06.whole_algorithm.check(mnl_ucb).status == "Correct"
+
+
+def test_the_seller_in_the_text_underrates_nothing():
+    scope = run_cell(6, "seller = mnl.Seller", "range(8)", "range(20_000)")
+    assert all(scope["seller"].index(i) >= SHOP.u[i] for i in range(6))
+
+
+def scratch(old="", new=""):
+    """The regret of each radius, halfway and at the end."""
+    lines = run_cell(6, "itertools", old=old, new=new)["plt"].gca().lines
+    return np.array([line.get_ydata()[[24_999, -1]] for line in lines])
+
+
+def test_the_cell_from_scratch_agrees_with_the_library():
+    wide, narrow, none = scratch()
+    for (_, end), policy in ((wide, mnl.UCB()), (narrow, mnl.UCB(8, 4))):
+        theirs = regrets(SHOP, policy, 50_000, 20)
+        assert abs(end - theirs.mean()) < 4 * theirs.std()
+    assert wide[1] < 1.3 * wide[0] and none[1] == pytest.approx(2 * none[0], rel=0.01)
+
+
+def test_a_huge_first_term_does_not_replace_the_second():
+    ((half, end),) = scratch("(32, 80), (8, 4), (0, 0)", "[(1000, 0)]")
+    assert end == pytest.approx(2 * half, rel=0.01) and end > 1000

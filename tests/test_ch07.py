@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from cells import run_cell
 
 import mnl_lib as mnl
 from mnl_lib import bounds, claims
@@ -113,3 +114,29 @@ def test_a_run_in_the_good_event_can_have_more_expected_sales_than_customers():
     assert (both_leave.offered @ market.u).sum() == 4
     low, high = bounds.band(1, np.array([1, 2]), both_leave.L)
     assert np.all((low < 0) & (high > 0))
+
+
+@seeds
+def test_close_rivals_bring_the_theorem_closer(seed):
+    rivals = mnl.Market([1, 1, 1, 1], [0.3, 0.3, 0.4, 0.3], 1)
+    close, usual = (climb(market, 100_000, seed).heights[:, -1] for market in (rivals, SHOP))
+    assert close[-1] / close[0] < usual[-1] / usual[0] / 2
+
+
+def test_the_cell_from_scratch_agrees_with_the_ladder():
+    chain = np.array(run_cell(7, "itertools")["chain"])
+    assert np.all(np.diff(chain) > -1e-9)
+    assert chain.sum(axis=0) == pytest.approx(climb(SHOP, 100_000, 0).heights[1:5, -1], rel=0.1)
+
+
+@pytest.mark.parametrize(
+    "old, new, broken",
+    [
+        ("32, 80,", "0, 0,", [True, True, False]),
+        ("[0.1, 0.4,", "[0.1, 3,", [True, True, False]),
+        ("np.array([1, 0.9,", "10 * np.array([1, 0.9,", [False, True, False]),
+    ],
+)
+def test_the_suggested_changes_break_the_links(old, new, broken):
+    chain = run_cell(7, "itertools", old=old, new=new)["chain"]
+    assert list(np.any(np.diff(chain) < -1e-9, axis=0)) == broken

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from cells import run_cell
 
 import mnl_lib as mnl
 from mnl_lib import bounds
@@ -156,3 +157,19 @@ def test_a_slow_function_gets_a_short_race():
 def test_the_two_indices_almost_agree_on_a_popular_cake():
     record = 20_000, 14_000, mnl.log_term(10, 10**5)
     assert 0 < mnl.indices.ucb_index(*record, 8, 4) - mnl.indices.kl_index(*record) < 0.01
+
+
+def test_the_papers_radius():
+    PaperSeller = run_cell(9, "class PaperSeller")["PaperSeller"]
+    for T in (10, 10**9):
+        seller = PaperSeller([1, 1, 1, 1], 2, T)
+        seller.N[0], seller.purchases[0], seller.epochs = 4800, 1200, 5000
+        w = math.log(10_001) / 100
+        assert seller.index(0) == pytest.approx(0.25 + w**0.5 / 2 + w)
+    assert "PaperSeller" in ch09.race_with(PaperSeller).render(T=1000)[1]
+    for seed in range(2):
+        wide, paper, narrow = map(
+            np.mean, finals(SHOP, [WIDE, PaperSeller, NARROW], 30_000, 5, seed)
+        )
+        assert paper / wide == pytest.approx(2 / 3, abs=0.06) and 4 < paper / narrow < 6
+    assert 0.45 < 48 * math.log(6**0.5 * 4000 + 1) / (80 * mnl.log_term(6, 30_000)) < 0.55

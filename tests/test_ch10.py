@@ -54,7 +54,7 @@ def test_the_rankings():
     assert set(public.best.items) == set(ranked(public, "price × popularity")[:10])
 
 
-FIELD = [mnl.UCB(), NARROW, mnl.KLUCB(), mnl.Thompson(), mnl.ExploreThenCommit()]
+FIELD = [mnl.UCB(), NARROW, mnl.KLUCB(), mnl.Thompson(), mnl.ExploreThenCommit(), mnl.UCB(16, 16)]
 
 
 def bills(K, T, runs, seed):
@@ -67,7 +67,9 @@ def bills(K, T, runs, seed):
 @each_seed
 def test_the_bill(seed):
     millions, lost, results = bills(10, 20_000, 1, seed)
-    assert millions[0] == pytest.approx(150, abs=3) and millions[0] - millions[2] > 130
+    assert millions[0] == pytest.approx(150, abs=3)
+    saved = millions[0] - millions[2], millions[0] - millions[5], millions[5] - millions[2]
+    assert saved == pytest.approx([134, 82, 52], abs=2) and round(4 * lost[5], 1) == 1
     assert lost[[1, 2, 4]] == pytest.approx([0.1, 0.053, 0.2], rel=0.12) and 0.01 < lost[3] < 0.02
     cheap = CARS.r < CARS.best.revenue
     assert 0.62 < cheap.mean() < 0.7 and not any(r.N[:, cheap].any() for r in results[:3])

@@ -14,7 +14,7 @@ from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ...ui.canvas import Canvas
 from ..shared.bakery import RADIUS, SIZES, bakery
-from ..shared.own_market import above_one, drawable, label, money, named, showing, unit
+from ..shared.own_market import above_one, drawable, money, named, showing, unit
 
 STEPS, MOST_ITEMS = 100, 20
 EDGE = 1.06  # Where a utility or an estimate above 1 is drawn.
@@ -66,12 +66,14 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     estimates = np.minimum(run.u_hat[now], EDGE)[tried]
     ax.plot(estimates, rows[tried], **style.ESTIMATE_MARK | {"markersize": 11}, label="estimate û")
     ax.plot(np.minimum(market.u, EDGE), rows, **style.TRUE_MARK, label="true u")
+    for i in np.flatnonzero(market.u > EDGE):
+        ax.text(EDGE, i - 0.15, f"{style.number(market.u[i])} →", ha="center", size=10.5)
     for i, N in enumerate(run.N[now]):
         ax.text(1.33, i, f"{N:,.0f}", ha="right", va="center", size=10.5)
     head = -0.5 - 0.055 * n
     ax.text(1.33, head, "epochs N", ha="right", va="center", size=10.5, color=style.GREY)
     prices = [money(r, market) for r in market.r]
-    names = [label(name, max(12 - max(map(len, prices)), 5)) for name in market.names]
+    names = [style.label(name, max(12 - max(map(len, prices)), 5)) for name in market.names]
     ax.set_yticks(rows, map("{} ({})".format, names, prices), size=11)
     ax.set(xlim=(-0.04, 1.35), ylim=(n - 0.45, -0.5 - 0.11 * n), xticks=np.linspace(0, 1, 5))
     ax.set(xlabel="utility")
@@ -90,7 +92,7 @@ def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
         if len(x):
             ax.add_collection(PolyCollection(ribbons, color=colour, linewidth=0))
     best = market.best.items
-    names = ["★ " * (i in best) + label(name, 9) for i, name in enumerate(market.names)]
+    names = ["★ " * (i in best) + style.label(name, 9) for i, name in enumerate(market.names)]
     ax.set_yticks(range(market.n), names, size=10.5)
     ax.set(ylim=(market.n - 0.4, -0.6), xticks=[])
 
@@ -128,15 +130,6 @@ def _scrub(
     )
 
 
-class Timeline(Slider):
-    """A slider with a row to itself, so that a hand can stop at any of its many positions."""
-
-    def widget(self) -> object:
-        slider = super().widget()
-        slider.layout = {"flex": "1 1 98%"}
-        return slider
-
-
 class Stacked(Explorer):
     """The second panel sits above the third, so that they share their time axis."""
 
@@ -157,7 +150,7 @@ def _own(market: MixedMarket) -> Explorer:
 scrub: Explorer = Stacked(
     _scrub,
     {
-        "now": Timeline("time", range(STEPS + 1), 30, lambda now: f"{now}% of T"),
+        "now": Slider("time", range(STEPS + 1), 30, lambda now: f"{now}% of T", wide=True),
         **SIZES,
         "constants": RADIUS,
         "seed": Seed(),

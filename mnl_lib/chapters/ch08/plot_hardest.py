@@ -63,6 +63,8 @@ def _draw(
                 f" window, against {k / n:.0%} by chance."
                 f" The worst ε{' so far' * (progress < 1)} is {worst}."
             )
+        else:
+            style.note(right, "Running…")
         yield Frame(caption, progress)
 
 

@@ -12,7 +12,7 @@ from ...engine.simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Seed, Slider, style
 from ..shared import races
 from ..shared.own_market import above_one, money, showing, unit
-from ..shared.races import look, ticked
+from ..shared.races import look
 from ..shared.ties import losing_ties
 
 RUNS, MOST_ITEMS = 20, 200
@@ -93,9 +93,9 @@ def _race(guests: Callable[[], Sequence[Policy]], *rivals: str, T: int = 20_000)
         alt="Mean regret curves of several policies with error bands, beside a row of dots for"
         " each policy that shows the final regret of every run.",
         presets={
-            "Too small a radius": {"policies": ticked("(8, 4)", "Tiny radius"), "T": 200_000},
+            "Too small a radius": {"policies": ["(8, 4)", "Tiny radius"], "T": 200_000},
             "Greedy's gamble": {
-                "policies": ticked("KL", "Thompson", "Greedy"),
+                "policies": ["KL", "Thompson", "Greedy"],
                 "market": "hidden favourites",
                 "n": 2,
                 "K": 1,

@@ -5,7 +5,6 @@ from functools import lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from ... import UCB, Result, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
@@ -36,8 +35,7 @@ def every_factor(K: int, T: int, seed: int) -> Iterator[list[Result]]:
 
 def _each_run(ax: Axes, result: Result, c: float) -> None:
     t, regret = result.t[::-4], result.regret[:, ::-4]
-    curves = [np.column_stack([t, run]) for run in regret]
-    ax.add_collection(LineCollection(curves, color=style.GREY, linewidth=0.8, label="one run"))
+    style.lines(ax, t, regret, color=style.GREY, linewidth=0.8, label="one run")
     ax.plot(result.t, result.mean, **style.REGRET, label="mean")
     regret_axes(ax, result.T, max(1.05 * regret.max(initial=0), 1))
     ax.set_title(f"Radius × {c:g}{'' if result.policy.proved else ', no proof here'}")

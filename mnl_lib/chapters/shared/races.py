@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 
 from ... import KLUCB, UCB, ExploreThenCommit, Greedy, LazyUCB, Policy, Result, Thompson
 from ...ui import Pick, style
-from .own_market import label
 
 TINY = UCB(0.02, 0.02)
 ENTRANTS: dict[str, Policy] = {
@@ -33,14 +32,9 @@ def look(policy: Policy) -> style.Look:
     return _LOOKS.get(policy, by_class)
 
 
-def ticked(*names: str) -> tuple[int, ...]:
-    """The value of `entrants` with these policies ticked."""
-    return tuple(i for i, name in enumerate(ENTRANTS) if name in names)
-
-
 def entrants(*names: str) -> Pick:
     """The control that chooses who races."""
-    return Pick("Race:", list(ENTRANTS), ticked(*names))
+    return Pick("Race:", list(ENTRANTS), names)
 
 
 def picked(numbers: Sequence[int]) -> list[Policy]:
@@ -51,7 +45,7 @@ def key_panel(ax: Axes, policies: Sequence[Policy], beside: Axes) -> None:
     """A row for each policy, level with its row in the panel `beside`."""
     for row, policy in enumerate(policies):
         ax.plot([0, 0.16], [row, row], **look(policy))
-        name = label(policy.name, 22) + "\nno proof here" * (not policy.proved)
+        name = style.label(policy.name, 22) + "\nno proof here" * (not policy.proved)
         ax.text(0.2, row, name, va="center", fontsize=10.5, linespacing=0.95)
     rows = max(len(policies), 1) - 0.5, -0.5
     ax.set(xlim=(0, 1), ylim=rows)
