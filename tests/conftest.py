@@ -44,14 +44,11 @@ def pytest_sessionfinish(session):
 @pytest.fixture(scope="session")
 def first_release(pytestconfig, tmp_path_factory):
     """A folder with the notebooks and docs of the first release, read from git's history."""
-
-    def git(*words):
-        return subprocess.run(["git", *words], cwd=pytestconfig.rootpath, capture_output=True)
-
-    packed = git("archive", FIRST_RELEASE, "notebooks", "docs", "README.md")
-    if packed.returncode and git("rev-parse", "--is-shallow-repository").stdout.strip() != b"false":
+    git = ["git", "-C", pytestconfig.rootpath]
+    if subprocess.run([*git, "cat-file", "-e", FIRST_RELEASE], capture_output=True).returncode:
         pytest.skip(NO_HISTORY)
-    assert not packed.returncode, packed.stderr
+    command = [*git, "archive", FIRST_RELEASE, "notebooks", "docs", "README.md"]
+    packed = subprocess.run(command, capture_output=True, check=True)
     folder = tmp_path_factory.mktemp("first release")
     with tarfile.open(fileobj=io.BytesIO(packed.stdout)) as tar:
         for member in filter(tarfile.TarInfo.isfile, tar):
