@@ -2,6 +2,10 @@
 
 import functools
 import math
+import operator
+import random
+from contextlib import suppress
+from decimal import Decimal, localcontext
 from fractions import Fraction
 from math import exp, inf, log, sin, sqrt
 
@@ -91,19 +95,29 @@ def test_cancellation_against_zero():
     assert conjecture(lambda x: sin(x) - x + 0.16666 * x**3, ">=", 0, x=(0, inf)).counterexample
 
 
-def test_the_error_bound_covers_the_exact_value():
-    rng, steps = np.random.default_rng(0), ["__add__", "__sub__", "__mul__", "__truediv__"]
-    for _ in range(300):
-        starts = (1 + rng.normal(size=3) * 10.0 ** rng.integers(-14, 3, 3)).tolist()
-        pairs = [(Rounded(x), Fraction(x)) for x in starts]
-        for step in rng.choice(steps, 8):
-            (a, exact_a), (b, exact_b) = (pairs[i] for i in rng.integers(len(pairs), size=2))
-            try:
-                pairs.append((getattr(a, step)(b), getattr(exact_a, step)(exact_b)))
-            except (Unsure, ZeroDivisionError):
-                continue
-            computed, exact = pairs[-1]
-            assert abs(Fraction(computed.value) - exact) <= computed.error * 1.001
+def test_the_error_bound_covers_the_value_to_300_digits():
+    arithmetic = [
+        (step, step) for step in (operator.add, operator.sub, operator.mul, operator.truediv)
+    ]
+    functions = [(np.log, Decimal.ln), (np.exp, Decimal.exp), (np.sqrt, Decimal.sqrt)]
+    rng, compared = random.Random(0), 0
+    for _ in range(400):
+        starts = [rng.choice([0, 1]) + rng.random() * 10.0 ** rng.randint(-20, 1) for _ in range(3)]
+        pairs = [(Rounded(x), Decimal(x)) for x in starts]
+        for step in rng.choices(2 * arithmetic + functions, k=10):
+            floats, decimals = zip(*rng.choices(pairs, k=1 + (step in arithmetic)), strict=True)
+            with (
+                suppress(Unsure, ArithmeticError),
+                localcontext(prec=300),
+                np.errstate(all="ignore"),
+            ):
+                computed, exact = step[0](*floats), step[1](*decimals)
+                if math.isfinite(computed.value):
+                    error = abs(Decimal(computed.value) - exact)
+                    assert error <= 2 * computed.error + 1e-280 * abs(computed.value)
+                    pairs.append((computed, exact))
+                    compared += 1
+    assert compared > 3000
 
 
 def test_best_constants_that_are_known():

@@ -1,5 +1,6 @@
 """What a search found, as attributes, as sentences and as a picture."""
 
+import base64
 import io
 import math
 from collections.abc import Callable
@@ -117,7 +118,7 @@ class Finding:
         return " ".join(self._sentences())
 
     def _ipython_display_(self) -> None:
-        from IPython.display import Image, display
+        from IPython.display import display
 
         from ...ui import style, text
 
@@ -130,7 +131,8 @@ class Finding:
         display({"text/plain": repr(self), "text/html": html}, raw=True)
         if (figure := self.figure()) is not None:
             figure.savefig(png := io.BytesIO(), format="png", dpi=100, metadata={"Software": None})
-            display(Image(png.getvalue(), alt=ALT))
+            image = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": ALT}
+            display(image, metadata={"image/png": {"alt": ALT}}, raw=True)
 
     def figure(self) -> Any:
         """A matplotlib figure of both sides through the tightest case, or None if there is none."""
@@ -147,7 +149,7 @@ def _digits(a: float, b: float) -> int:
 
 def _place(point: dict[str, Any] | None) -> str:
     return ", ".join(
-        f"a market with n = {x.n} and K = {x.K}"
+        f"market = (n = {x.n}, K = {x.K})"
         if isinstance(x, MixedMarket)
         else f"{name} = {repr(x).removesuffix('.0')}"
         for name, x in (point or {}).items()

@@ -67,10 +67,11 @@ class Range:
         reach = 3 * max(abs(x), 1)
         low = self.low if self.low > -math.inf else -reach
         high = self.high if self.high < math.inf else reach
+        width = (high - low) / zoom
         if log := low >= 0 and 0 < x < high / 200 and zoom == 1:
             values = np.geomspace(max(low, x / 100), min(high, x * 100.0), 201)
         else:
-            values = np.linspace(x - (x - low) / zoom, x + (high - x) / zoom, 201)
+            values = np.linspace(max(low, x - width), min(high, x + width), 201)
         return sorted({x, *map(self.nearest, values.tolist())}), log
 
     def simpler(self, x: float) -> list[float]:

@@ -123,7 +123,8 @@ def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool 
     """Call a function of plain numbers, and see how far the errors of its arguments can move it."""
     numbers = [rounded(arg) for arg in args]
     values = [x.value for x in numbers]
-    steps = [(i, x.error) for i, x in enumerate(numbers) if x.error]
+    # An error below the spacing of floats would not move its argument at all.
+    steps = [(i, max(x.error, ULP * abs(x.value))) for i, x in enumerate(numbers) if x.error]
     ends = [(_moved(function, values, i, e), _moved(function, values, i, -e)) for i, e in steps]
     if any((up != up) != (down != down) for up, down in ends):  # At the edge of its domain.
         raise Unsure

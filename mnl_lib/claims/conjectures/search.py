@@ -166,7 +166,9 @@ class Search:
         room = np.nan_to_num(curve.room)
         hidden = (sides[:, 0] - sides[:, 1] > sides[:, 2]).any() and -room.min() < room.max() / 30
         return (
-            self.curve(point, i, 3 * zoom) if hidden and zoom < 1e6 and len(values) > 30 else curve
+            self.curve(point, i, 3 * zoom)
+            if hidden and not log and zoom < 1e6 and len(values) > 30
+            else curve
         )
 
 
