@@ -121,6 +121,16 @@ def test_a_slider_that_the_function_reads_stays_open():
     assert slider.model_id in comm.get_comm_manager().comms
 
 
+def test_data_that_cannot_be_copied_stays_whole():
+    held = [0.25, threading.Lock(), 0.5]
+
+    def last():
+        return held[-1]
+
+    with slow():
+        assert (run(lambda N, sold, L: held[0] + last()).index == 0.75).all()
+
+
 def unseeded():
     shared, calls = np.random.default_rng(0), []
 

@@ -23,22 +23,22 @@ def _serve_each(
     fresh: Any, bits: Any, seeds: Any, ends: Any,
 ) -> int:  # fmt: skip
     """Make a whole run from each seed. Returns how many were made before a faulty index."""
-    clocks, table, items, tree, edges = state
+    statuses, table, items, tree, cumulative = state
     checkpoints, _, log = output
     curves, tables, orders, sizes = ends
     for j in range(len(seeds)):
         _copy(seeds[j], bits)
-        clocks[0] = fresh[0][0]
+        statuses[0] = fresh[0][0]
         _copy(fresh[1], table)
         _copy(fresh[2], items)
         _copy(fresh[3], tree)
-        _copy(fresh[4], edges)
+        _copy(fresh[4], cumulative)
         T = checkpoints[-1]
         if serve(refresh, rule, world, state, (checkpoints, curves[j], log), rng, T, T) >= 0:
             return j
         _copy(table, tables[j])
         _copy(items, orders[j])
-        sizes[j] = clocks[0]["k"]
+        sizes[j] = statuses[0]["k"]
     return len(seeds)
 
 

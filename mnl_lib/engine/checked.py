@@ -227,6 +227,8 @@ class _Rewriter:
             return ir.Global("checked", STAND_INS[value], self.line)
         if inspect.isfunction(value) and value not in self.callers:
             return ir.Global("checked", _compiled(value, self.callers), self.line)
+        if inspect.iscode(value):
+            raise self.refusal("an inner function or a comprehension")
         raise self.refusal(f"`{name}`" if name else f"{value!r:.40}")
 
     def source(self, value: Any) -> Any:
@@ -276,10 +278,10 @@ class _AddChecks(compiler_machinery.FunctionPass):
 
 
 def _compiled(function: Any, callers: tuple[Any, ...] = ()) -> Any:
-    if not inspect.isfunction(function) or function.__code__.co_kwonlyargcount:
-        raise NotCompiled("cannot compile anything but a plain function with positional arguments")
-    if not _is_constant(function.__defaults__):
-        raise NotCompiled(f"cannot compile a default value of {function.__name__}")
+    if not inspect.isfunction(function):
+        raise NotCompiled(f"cannot compile a {type(function).__name__} in place of a function")
+    if function.__code__.co_kwonlyargcount or not _is_constant(function.__defaults__):
+        raise NotCompiled(f"cannot compile the optional arguments of `{function.__name__}`")
 
     class Checking(compiler.CompilerBase):
         def define_pipelines(self) -> list[Any]:

@@ -8,39 +8,41 @@ from ..assortment import revenue
 
 
 @inlined
-def lay_out(edges: Floats, r: Floats, u: Floats, shares: Floats, S: Ints, k: int) -> float:
-    """Lay no purchase and the first k items of S along [0, 1], for `choose`, and return R(S).
+def prepare_offer(
+    cumulative: Floats, r: Floats, u: Floats, shares: Floats, S: Ints, k: int
+) -> float:
+    """Write the cumulative chances of no purchase and of the first k items of S. Returns R(S).
 
     Each row of u is a segment of customers, with its share. An MNL market has one row.
     """
     mean = 0.0
     for j in range(k + 1):
-        edges[j] = 0.0
+        cumulative[j] = 0.0
     for segment in range(len(shares)):
         mean += shares[segment] * revenue(r, u[segment], S[:k])
         weight = 1.0
         for j in range(k):
             weight += u[segment, S[j]]
         scale = shares[segment] / weight
-        edges[0] += scale
+        cumulative[0] += scale
         for j in range(k):
-            edges[1 + j] += scale * u[segment, S[j]]
+            cumulative[1 + j] += scale * u[segment, S[j]]
     for j in range(k):
-        edges[1 + j] += edges[j]
+        cumulative[1 + j] += cumulative[j]
     return mean
 
 
 @inlined
-def choose(edges: Floats, k: int, x: float) -> int:
+def choose(cumulative: Floats, k: int, x: float) -> int:
     """The place in S of the item that the uniform draw x picks, or -1 for no purchase."""
-    if x < edges[0] or k == 0:
+    if x < cumulative[0] or k == 0:
         return -1
     first = 0
     while k > 16:  # Halve a long shelf first.
         half = k >> 1
-        first += half * (x >= edges[first + half])
+        first += half * (x >= cumulative[first + half])
         k -= half
     place = first
     for j in range(1, k):  # Counting has no branch on x, which the processor could not predict.
-        place += x >= edges[np.uint64(first + j)]
+        place += x >= cumulative[np.uint64(first + j)]
     return place

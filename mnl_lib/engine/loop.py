@@ -9,38 +9,47 @@ from numba import typeof, types
 
 from .._jit import hot, inlined
 from .._validate import Floats, Ints
-from .customers import choose, lay_out
+from .customers import choose, prepare_offer
 from .refresh import REFRESH
-from .shelf import EPOCHS, INDEX, SOLD, is_optimal, reoptimise, restock
+from .shelf import EPOCHS, INDEX, SOLD, is_optimal, reoptimise, restart_tournament
 
 # Where a run stands, so that it can stop after any customer and go on later.
-# "opening" counts the epochs of fixed sets that come before the first use of the indices.
-CLOCK = np.dtype(
+STATUS = np.dtype(
     [
-        (name, np.int64)
-        for name in ("t", "epochs", "opening", "k", "in_epoch", "checkpoint", "switches", "since")
-    ]
-    + [(name, np.float64) for name in ("gap", "regret")],
+        ("t", np.int64),  # Customers served.
+        ("epochs", np.int64),  # Epochs completed.
+        ("opening_epochs", np.int64),  # Those of fixed sets, before the indices are first used.
+        ("k", np.int64),  # Items on offer.
+        ("in_epoch", np.int64),  # Not 0 if the last customer bought.
+        ("checkpoint", np.int64),  # Checkpoints passed.
+        ("switches", np.int64),
+        ("offered_since", np.int64),  # t when the offer last changed.
+        ("gap", np.float64),  # β* − R(S) of the offer.
+        ("regret", np.float64),  # Up to `offered_since`.
+    ],
     align=True,
 )
 
 
 @inlined
-def change_offer(clock: Any, t: int, gap: float) -> None:
+def note_new_offer(status: Any, t: int, gap: float) -> None:
     """From customer t + 1 on, each customer costs `gap` = β* − R(S)."""
-    clock["regret"] += clock["gap"] * (t - clock["since"])
-    clock["gap"], clock["since"] = max(gap, 0.0), t  # Rounding can put a tied set a hair above β*.
-    clock["switches"] += t > 0
+    status["regret"] += status["gap"] * (t - status["offered_since"])
+    status["gap"], status["offered_since"] = (
+        max(gap, 0.0),
+        t,
+    )  # Rounding can put a tied set a hair above β*.
+    status["switches"] += t > 0
 
 
 @inlined
-def pass_checkpoint(clock: Any, t: int, checkpoints: Ints, curves: Floats) -> None:
+def note_checkpoint(status: Any, t: int, checkpoints: Ints, curves: Floats) -> None:
     """Write down the regret and the switches, if customer t is the next checkpoint."""
-    c = clock["checkpoint"]
+    c = status["checkpoint"]
     if t == checkpoints[c]:
-        curves[0, c] = clock["regret"] + clock["gap"] * (t - clock["since"])
-        curves[1, c] = clock["switches"]
-        clock["checkpoint"] += 1
+        curves[0, c] = status["regret"] + status["gap"] * (t - status["offered_since"])
+        curves[1, c] = status["switches"]
+        status["checkpoint"] += 1
 
 
 @hot
@@ -63,26 +72,27 @@ def serve(
     """Serve customers up to either limit. Returns the place of a faulty index, or -1."""
     L, a, b, redraw_all, hold_offer = rule
     r, u, shares, K, best = world  # Only the customers and the scorekeeper read u.
-    clocks, table, items, tree, edges = state
+    statuses, table, items, tree, cumulative = state
     checkpoints, curves, log = output
-    clock = clocks[0]
-    t, epochs, k, in_epoch = clock["t"], clock["epochs"], clock["k"], clock["in_epoch"] > 0
+    status = statuses[0]
+    t, epochs, k, in_epoch = status["t"], status["epochs"], status["k"], status["in_epoch"] > 0
 
     faulty = -1
     while t < last_customer and epochs < last_epoch and faulty < 0:
-        pause = min(last_customer, checkpoints[clock["checkpoint"]])
+        pause = min(last_customer, checkpoints[status["checkpoint"]])
         while t < pause and epochs < last_epoch:
             # Before an epoch: update the indices, and offer the set that is best under them.
             if not (in_epoch or hold_offer):
-                everyone = redraw_all or epochs == clock["opening"]
+                everyone = redraw_all or epochs == status["opening_epochs"]
                 faulty = refresh(table, len(items) if everyone else k, L, a, b, rng)
                 if faulty >= 0:
                     break
                 if everyone:
-                    restock(table, tree, k)
+                    restart_tournament(table, tree, k)
                 if not is_optimal(table, tree, k, K):
                     k = reoptimise(table, items, tree, k, K)
-                    change_offer(clock, t, best - lay_out(edges, r, u, shares, items, k))
+                    revenue = prepare_offer(cumulative, r, u, shares, items, k)
+                    note_new_offer(status, t, best - revenue)
             if log.size and not in_epoch:
                 _write_log(log, epochs, table, items)
 
@@ -90,7 +100,7 @@ def serve(
             in_epoch = True
             while t < pause:
                 t += 1
-                bought = choose(edges, k, rng.random())
+                bought = choose(cumulative, k, rng.random())
                 if bought < 0:
                     in_epoch = False
                     epochs += 1
@@ -98,9 +108,9 @@ def serve(
                         table[EPOCHS, place] += 1
                     break
                 table[SOLD, np.uint64(bought)] += 1
-        pass_checkpoint(clock, t, checkpoints, curves)
+        note_checkpoint(status, t, checkpoints, curves)
 
-    clock["t"], clock["epochs"], clock["k"], clock["in_epoch"] = t, epochs, k, in_epoch
+    status["t"], status["epochs"], status["k"], status["in_epoch"] = t, epochs, k, in_epoch
     return faulty
 
 
@@ -113,7 +123,7 @@ def signature() -> Any:
         types.Tuple([real, real, real, flag, flag]),
         types.Tuple([*fixed, whole, real]),
         types.Tuple(
-            [typeof(np.zeros(1, CLOCK)), real[:, ::1], whole[::1], real[:, ::1], real[::1]]
+            [typeof(np.zeros(1, STATUS)), real[:, ::1], whole[::1], real[:, ::1], real[::1]]
         ),
         types.Tuple([whole[::1], real[:, ::1], real[:, :, ::1]]),
         types.npy_rng,

@@ -9,8 +9,8 @@ import numpy as np
 from .._jit import hot
 from .._validate import Floats, Ints
 from ..assortment import all_assortments
-from .customers import choose, lay_out
-from .loop import change_offer, pass_checkpoint
+from .customers import choose, prepare_offer
+from .loop import note_checkpoint, note_new_offer
 from .run import Job, Run
 from .tournament import highest, new_tournament, replace
 
@@ -40,23 +40,25 @@ def serve_naively(
     lines finds the largest in O(log J).
     """
     r, u, shares, _, best = world
-    clocks, sets, sizes, pulls, rewards, sold, tree, edges = state
-    clock, unit = clocks[0], 1e-300
+    statuses, sets, sizes, pulls, rewards, sold, tree, cumulative = state
+    status, unit = statuses[0], 1e-300
     for price in r:
         unit = max(unit, price)
-    for t in range(clock["t"], last_customer):
+    for t in range(status["t"], last_customer):
         x = -math.sqrt(2 * math.log(t + 1))
         previous, arm = arm, t if t < len(sets) else highest(tree, x)[0]
         if arm != previous:
-            change_offer(clock, t, best - lay_out(edges, r, u, shares, sets[arm], sizes[arm]))
-        bought = choose(edges, sizes[arm], rng.random())
+            note_new_offer(
+                status, t, best - prepare_offer(cumulative, r, u, shares, sets[arm], sizes[arm])
+            )
+        bought = choose(cumulative, sizes[arm], rng.random())
         if bought >= 0:
             sold[sets[arm, bought]] += 1
             rewards[arm] += r[sets[arm, bought]] / unit
         pulls[arm] += 1
         replace(tree, arm, rewards[arm] / pulls[arm], 1 / math.sqrt(pulls[arm]), x)
-        pass_checkpoint(clock, t + 1, checkpoints, curves)
-    clock["t"] = last_customer
+        note_checkpoint(status, t + 1, checkpoints, curves)
+    status["t"] = last_customer
     return arm
 
 
@@ -69,7 +71,7 @@ class NaiveRun(Run):
         self.sold = np.zeros(job.market.n)
         pulls, rewards = np.zeros((2, len(sets)))
         record = (pulls, rewards, self.sold, new_tournament(len(sets)))
-        self.state = (self.clock, self.sets, self.sizes, *record, self.edges)
+        self.state = (self.status, self.sets, self.sizes, *record, self.cumulative)
 
     def serve(self, last_customer: int) -> None:
         checkpoints = self.job.checkpoints

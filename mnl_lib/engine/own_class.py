@@ -12,7 +12,7 @@ from .. import _validate
 from ..market import NO_PURCHASE
 from ..policies import Policy
 from ..seller import Seller
-from .customers import lay_out
+from .customers import prepare_offer
 from .own_code import OwnPolicy, PolicyError, raised
 from .run import Job, Run, random_bits
 
@@ -69,7 +69,7 @@ class Offer(NamedTuple):
 
     items: tuple[int, ...]
     choices: list[int | str]  # What `observe` is told: a name if she offered the item by name.
-    edges: list[float]
+    cumulative: list[float]
     gap: float
 
 
@@ -95,11 +95,11 @@ class SellerRun(Run):
             self._serve(last_customer)
 
     def _serve(self, last_customer: int) -> None:
-        # The clock stays in local variables, as NumPy's scalars would cost more than a seller.
-        t, epochs, _, _, in_epoch, c, switches, since, gap, regret = self.clock[0].item()
+        # The status stays in local variables, as NumPy's scalars would cost more than a seller.
+        t, epochs, _, _, in_epoch, c, switches, since, gap, regret = self.status[0].item()
         seller, N, sold, logging = self.seller, self.N, self.sold, bool(self.log.size)
         checkpoints, listed = self.job.checkpoints, None
-        items, choices, edges, _ = self.offer
+        items, choices, cumulative, _ = self.offer
         checkpoint = int(checkpoints[c])
         for dart in self.rng.random(last_customer - t).tolist():
             try:
@@ -109,7 +109,7 @@ class SellerRun(Run):
             S = tuple(S) if type(S) in (tuple, list) else self._listed(S, t)
             if S is not listed:
                 listed, before = S, items
-                items, choices, edges, new_gap = self.offer = self._checked(S, t)
+                items, choices, cumulative, new_gap = self.offer = self._checked(S, t)
                 if items != before:
                     if logging and in_epoch:
                         raise self._refusal(S, t, "to be recorded, it must last a whole epoch")
@@ -118,7 +118,7 @@ class SellerRun(Run):
             if logging and not in_epoch:
                 self.log[:, epochs] = N, sold, self._indices()
 
-            in_epoch = place = bisect_right(edges, dart)
+            in_epoch = place = bisect_right(cumulative, dart)
             if place:
                 sold[items[place - 1]] += 1
             else:
@@ -135,7 +135,7 @@ class SellerRun(Run):
                 self.curves[:, c] = regret + gap * (t - since), switches
                 c += 1
                 checkpoint = int(checkpoints[c % len(checkpoints)])
-        self.clock[0] = t, epochs, 0, len(items), in_epoch, c, switches, since, gap, regret
+        self.status[0] = t, epochs, 0, len(items), in_epoch, c, switches, since, gap, regret
 
     def _listed(self, S: Any, t: int) -> tuple[Any, ...]:
         try:
@@ -163,11 +163,11 @@ class SellerRun(Run):
         names = {i: name for i, name in zip(numbers, S, strict=True) if isinstance(name, str)}
         numbers.sort()
         r, u, shares, _, best = self.world
-        gap = best - lay_out(self.edges, r, u, shares, np.array(numbers, np.int64), k)
+        gap = best - prepare_offer(self.cumulative, r, u, shares, np.array(numbers, np.int64), k)
         if len(self.known) * (market.K + 10) > MAX_KNOWN:
             self.known.clear()
         choices = [NO_PURCHASE] + [names.get(i, i) for i in numbers]
-        self.known[S] = Offer(tuple(numbers), choices, self.edges[:k].tolist(), max(gap, 0.0))
+        self.known[S] = Offer(tuple(numbers), choices, self.cumulative[:k].tolist(), max(gap, 0.0))
         return self.known[S]
 
     def _failure(self, call: str, t: int, error: Exception) -> PolicyError:

@@ -13,7 +13,7 @@ from ..epochs import log_term
 from ..market import MixedMarket
 from ..policies import Policy
 from . import loop
-from .customers import lay_out
+from .customers import prepare_offer
 from .own_code import PolicyError, Prints
 from .refresh import built_in
 from .shelf import EPOCHS, INDEX, REVENUE, SOLD
@@ -62,7 +62,7 @@ def by_item(tables: Floats, orders: Ints, sizes: Ints) -> tuple[Any, Any, Any, A
 
 
 class Run:
-    """What all runs share: the random stream, the clock and the pacing."""
+    """What all runs share: the random stream, the status and the pacing."""
 
     in_python = False
 
@@ -71,9 +71,9 @@ class Run:
         self.job = job
         self.rng = np.random.Generator(random_bits(seed, j))
         self.world = (market.r, market.segments, market.shares, market.K, market.best.revenue)
-        self.clock = np.zeros(1, loop.CLOCK)
-        self.clock["gap"] = market.best.revenue  # The shelf starts empty.
-        self.edges = np.ones(market.K + 1)
+        self.status = np.zeros(1, loop.STATUS)
+        self.status["gap"] = market.best.revenue  # The shelf starts empty.
+        self.cumulative = np.ones(market.K + 1)
         self.curves = np.zeros((2, len(job.checkpoints)))
         self.log = np.empty((3, 0, 0))  # `record` makes room here for every epoch.
         # The fewest customers in a call: a few milliseconds' worth at the worst.
@@ -82,11 +82,11 @@ class Run:
 
     @property
     def t(self) -> int:
-        return int(self.clock["t"][0])
+        return int(self.status["t"][0])
 
     @property
     def epochs(self) -> int:
-        return int(self.clock["epochs"][0])
+        return int(self.status["epochs"][0])
 
     @property
     def done(self) -> bool:
@@ -109,7 +109,7 @@ class Run:
 
     def outcome(self) -> Outcomes:
         """What has happened so far, as a single row."""
-        curves = self.curves[:, None, : self.clock["checkpoint"][0]].copy()
+        curves = self.curves[:, None, : self.status["checkpoint"][0]].copy()
         return Outcomes(curves[0], curves[1], *self.records())
 
     def records(self) -> tuple[Any, Any, Any, Any]:
@@ -127,7 +127,13 @@ class EpochRun(Run):
         self.table = np.zeros((4, market.n))
         self.table[REVENUE] = market.r / (market.r.max() or 1.0)
         self.items = np.arange(market.n, dtype=np.int64)
-        self.state = (self.clock, self.table, self.items, new_tournament(market.n), self.edges)
+        self.state = (
+            self.status,
+            self.table,
+            self.items,
+            new_tournament(market.n),
+            self.cumulative,
+        )
         self.refresh = refresh or built_in(type(policy).index, policy.lazy)
         self.opening = iter(policy.opening(market.n, market.K, job.T))
         self.holding, self.phase_end = False, 0
@@ -169,7 +175,7 @@ class EpochRun(Run):
     def _next_phase(self) -> None:
         """Hold the next set of the opening; after the last, commit or let the indices decide."""
         S, epochs = next(self.opening, (None, self.job.T + 1))
-        self.clock["opening"] = self.phase_end
+        self.status["opening_epochs"] = self.phase_end
         self.phase_end += epochs
         self.holding = S is not None or self.job.policy.commits
         if S is not None:
@@ -183,13 +189,13 @@ class EpochRun(Run):
     def _offer(self, S: Iterable[int]) -> None:
         wanted = np.isin(self.items, list(S))
         k = int(wanted.sum())
-        if k == self.clock["k"][0] and wanted[:k].all():
+        if k == self.status["k"][0] and wanted[:k].all():
             return
         order = np.argsort(~wanted, kind="stable")
-        self.items[:], self.table[:], self.clock["k"] = self.items[order], self.table[:, order], k
+        self.items[:], self.table[:], self.status["k"] = self.items[order], self.table[:, order], k
         r, u, shares, _, best = self.world
-        gap = best - lay_out(self.edges, r, u, shares, self.items, k)
-        loop.change_offer(self.clock[0], self.t, gap)
+        gap = best - prepare_offer(self.cumulative, r, u, shares, self.items, k)
+        loop.note_new_offer(self.status[0], self.t, gap)
 
     def records(self) -> tuple[Any, Any, Any, Any]:
-        return by_item(self.table[None], self.items[None], self.clock["k"])
+        return by_item(self.table[None], self.items[None], self.status["k"])

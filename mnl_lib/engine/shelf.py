@@ -50,7 +50,7 @@ def _send_back(table: Floats, tree: Floats, place: int, beta: float) -> None:
 
 
 @hot
-def restock(table: Floats, tree: Floats, k: int) -> None:
+def restart_tournament(table: Floats, tree: Floats, k: int) -> None:
     """Start the tournament afresh, after the waiting items' indices have changed."""
     for place in range(table.shape[1]):
         a, b = _line(table, place) if place >= k else (ABSENT, 0.0)

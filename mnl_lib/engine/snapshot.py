@@ -27,9 +27,12 @@ def snapshot(function: Any) -> Any:
         if isinstance(value, partial):
             keywords = {key: copied(given, names) for key, given in value.keywords.items()}
             return partial(copied(value.func, names), *copied(value.args, names), **keywords)
-        try:
-            return copy.deepcopy(value, copies)
-        except Exception:  # A widget, a lock or an open file.
+        known = set(copies)
+        try:  # Discarding the copy of something that closes itself could close the original.
+            return value if hasattr(type(value), "__del__") else copy.deepcopy(value, copies)
+        except Exception:  # It holds a widget, a lock or an open file.
+            for half_made in copies.keys() - known:
+                del copies[half_made]
             return value
 
     def copy_function(old: Any) -> Any:

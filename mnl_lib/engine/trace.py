@@ -96,7 +96,7 @@ def record(
     run.log = np.empty((3, job.T + 1, market.n))
     end = finish(run)
     M = run.epochs
-    if not run.clock["in_epoch"][0]:
+    if not run.status["in_epoch"][0]:
         run.log[:2, M] = end.N[0], end.sold[0]
     N, purchases, index = run.log[:, : M + 1]
     offered, counts = N[1:] > N[:-1], np.diff(purchases, axis=0).astype(np.int64)
