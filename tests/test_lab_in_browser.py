@@ -6,8 +6,17 @@ import urllib.request
 import nbformat
 import pytest
 from browsing import (
-    CHROMIUM, CURRENT, FIREFOX, LAB_OPTIONS, LAPTOP, explorer, notebook_url, open_firefox,
-    open_page, run_all, server,
+    CHROMIUM,
+    CURRENT,
+    FIREFOX,
+    LAB_OPTIONS,
+    LAPTOP,
+    explorer,
+    notebook_url,
+    open_firefox,
+    open_page,
+    run_all,
+    server,
 )  # fmt: skip
 from playwright.sync_api import expect
 
@@ -110,6 +119,7 @@ def test_one_slip_does_not_stop_run_all(lab, visit):
     slip.source = slip.source.replace("...", "2*ln(2) - 1")
     nbformat.write(notebook, path)
     run_all(page := visit(path.name))
+    in_kernel(page, "0")  # It waits its turn behind the cells.
     cells = page.evaluate(f"{CURRENT}.context.model.toJSON().cells")
     code = [cell for cell in cells if cell["cell_type"] == "code"]
     assert [cell["execution_count"] for cell in code] == list(range(1, len(code) + 1))

@@ -5,6 +5,7 @@ import json
 
 import matplotlib
 import numpy as np
+import pictures
 import pytest
 from matplotlib import pyplot as plt
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -190,3 +191,13 @@ def test_stamped_text_lands_where_matplotlib_puts_it(angle):
     assert lettering._stamp.cache_info().misses == 1, "matplotlib no longer calls our draw_text"
     assert ours == pytest.approx(theirs, rel=0.03)
     assert np.abs(here - there).max() < 1
+
+
+def test_a_stale_picture_is_told_from_one_that_moved_by_a_pixel():
+    fresh = naming("0.353", "Tart").render()[0].png()
+    Image.fromarray(np.roll(pixels(fresh), 1, axis=1).astype(np.uint8)).save(
+        out := io.BytesIO(), "png"
+    )
+    assert not pictures.differ(fresh, out.getvalue())
+    for names in [("0.358", "Tart"), ("0.353", "Tort")]:
+        assert pictures.differ(fresh, naming(*names).render()[0].png())

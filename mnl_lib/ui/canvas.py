@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
+from matplotlib import rc_context, rcParams
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -22,12 +23,16 @@ Margins = tuple[float, float, float, float, float]  # Inches: left, right, botto
 _LABELS = {True: lambda x, _: short(x, 1e6), False: lambda x, _: short(x, 1e3)}
 # JupyterLab runs widget callbacks beside cells, and matplotlib is not safe across threads.
 _DRAWING = threading.RLock()
+with matplotlib.style.context(["default", RC]):
+    _STYLE = {key: rcParams[key] for key in rcParams if key not in ("backend", "interactive")}
 
 
 @contextmanager
 def styled() -> Iterator[None]:
     """Draw in the course's style, whatever the reader's own is, and leave hers as it was."""
-    with _DRAWING, matplotlib.style.context(["default", RC]):
+    with _DRAWING, rc_context():
+        for key, value in _STYLE.items():
+            rcParams._set(key, value)  # Documented for this: checking them again costs 5% a frame.
         yield
 
 

@@ -4,7 +4,6 @@ The colours suit colour-blind readers, and each quantity has its own line or mar
 """
 
 import math
-import re
 import unicodedata
 from collections.abc import Sequence
 from typing import Any
@@ -52,16 +51,15 @@ POLICIES: dict[str, Look] = {
     "IndexPolicy": {"color": PURPLE, "linestyle": "-"},
 }
 
-# Fonts with Chinese, Japanese and Korean letters, as Linux, macOS and Windows name them.
-_CJK = re.compile(
-    r"Noto Sans (CJK )?(SC|JP|TC|KR)$|Source Han Sans|WenQuanYi|Droid Sans Fallback|PingFang"
-    r"|Hiragino Sans|Heiti|Arial Unicode|Apple SD Gothic|YaHei$|SimHei|Yu Gothic$|Malgun Gothic"
-)
-
-_FALLBACKS = sorted(filter(_CJK.search, get_font_names()), key=lambda f: ("SC" not in f, f))
+# Fonts with Chinese and Japanese letters, on Linux, macOS and Windows. Each one in use slows text.
+_CJK = [
+    "Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans SC", "Source Han Sans SC",
+    "WenQuanYi Zen Hei", "WenQuanYi Micro Hei", "Droid Sans Fallback", "Arial Unicode MS",
+    "PingFang SC", "Hiragino Sans GB", "Microsoft YaHei", "SimHei", "Yu Gothic",
+]  # fmt: skip
 
 RC: dict[Any, Any] = {
-    "font.family": ["DejaVu Sans", *_FALLBACKS],
+    "font.family": ["DejaVu Sans", *sorted({*_CJK} & {*get_font_names()}, key=_CJK.index)[:1]],
     "font.size": 12,
     "axes.titlesize": 12.5,
     "axes.titleweight": "bold",
