@@ -57,6 +57,7 @@ def test_printed_numbers_are_read_back(n, x):
         (THIRD, "upside down", [3, "3"]),
         (THIRD, "too small", [0.3, -(10**400)]),
         (THIRD, "too large", [10**400, np.inf]),
+        (THIRD, "a comma separates", [(1, 000 * 0.05)]),
         (THIRD, "Not attempted", [..., None]),
         (Number(737, "", {}), "whole number", [736.8]),
         (Number(737, "", {}), "too small", [736]),

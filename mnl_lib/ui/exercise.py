@@ -92,7 +92,8 @@ class Number(Exercise):
         x = trial(reading.number, attempt).value
         if x is None:
             said = f"The answer is a number, such as 0.25 or 1/4; you gave {brief(attempt)}."
-            return Verdict("Not yet", said)
+            comma = " In Python, a comma separates two numbers." * isinstance(attempt, tuple)
+            return Verdict("Not yet", said + comma)
         for target, text in [(self.answer, self.why), *self.mistakes.items()]:
             if math.isclose(x, target, rel_tol=self.tolerance or 1e-12):
                 return Verdict("Correct" if target == self.answer else "Not yet", text)

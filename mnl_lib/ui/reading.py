@@ -56,7 +56,7 @@ def number(answer: Any) -> float | None:
     """The number that `answer` stands for, or None."""
     parts = _parts(answer)
     if isinstance(answer, tuple) and len(parts) > 1:  # Python reads 1,000 as (1, 0).
-        parts = [",".join([str(parts[0]), *(str(part or "000") for part in parts[1:])])]
+        parts = [re.sub(r",0(?=,|$)", ",000", ",".join(map(str, parts)))]
     if len(parts) != 1 or isinstance(value := parts[0], bool | np.bool_):
         return None
     if not isinstance(value, str):
