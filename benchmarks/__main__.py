@@ -20,6 +20,7 @@ PARTS = {
     "functions": library.functions,
     "extremes": sliders.extremes,
     "sliders": sliders.in_jupyterlab,
+    "lettering": sliders.lettering,
     "commands": processes.commands,
     "start": processes.first_picture,
     "billion": processes.billion,

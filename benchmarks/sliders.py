@@ -8,10 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from browsing import CURRENT, LAB_OPTIONS, explorer, open_page, run_all, server
+from browsing import (
+    CURRENT,
+    EXPLORER_CELLS,
+    LAB_OPTIONS,
+    explorer,
+    notebook_url,
+    open_page,
+    run_all,
+    server,
+)
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from mnl_lib.app import notebooks
 from mnl_lib.chapters import explorers
+from mnl_lib.ui import Slider
 
 from . import Rows
 
@@ -53,15 +64,10 @@ def extremes() -> Rows:
 
 def _slider_times(page: Any, url: str, name: str) -> dict[str, float]:
     """Each slider's median over steps to either side of its default."""
-    base, token = url.split("/lab")[0], url.split("token=")[1]
-    page.goto(f"{base}/lab/tree/{name}?token={token}&reset")
+    page.goto(notebook_url(url, name))
     run_all(page)
     times = {}
-    count = page.evaluate(
-        f"{CURRENT}.content.widgets.filter(c => c.model.getMetadata('tags')?.includes('explorer'))"
-        ".length"
-    )
-    for number in range(count):
+    for number in range(page.evaluate(f"{EXPLORER_CELLS}.length")):
         cell = explorer(page, number)
         cell.locator("img").wait_for()
         for slider in cell.locator(".widget-slider").all():
@@ -89,13 +95,34 @@ def in_jupyterlab() -> Rows:
         nbformat.write(
             nbformat.v4.new_notebook(cells=[cell], metadata=metadata), folder / "b.ipynb"
         )
-        times: dict[str, float] = {}
+        ratios: list[float] = []
+        baselines: list[float] = []
         with server(folder, "lab", ".", *LAB_OPTIONS) as url:
-            (baseline,) = _slider_times(page, url, "b.ipynb").values()
-            yield "interact", f"{baseline:.0f} ms"
             for path in notebooks.paths():
+                # Timed anew beside each chapter, since the machine's other work comes and goes.
+                baselines += _slider_times(page, url, "b.ipynb").values()
                 for name, took in _slider_times(page, url, path.name).items():
-                    times[name] = took
-                    yield name, f"{took / baseline:.2f}"
-    yield f"median of {len(times)} sliders", f"{statistics.median(times.values()) / baseline:.2f}"
-    yield "slowest", f"{max(times.values()) / baseline:.2f}"
+                    ratios.append(took / baselines[-1])
+                    yield name, f"{ratios[-1]:.2f}"
+    yield "interact", f"{statistics.median(baselines):.0f} ms"
+    yield f"median of {len(ratios)} sliders", f"{statistics.median(ratios):.2f}"
+    yield "slowest", f"{max(ratios):.2f}"
+
+
+def lettering() -> Rows:
+    """Processor time for a slider's step with stamped text, against matplotlib's own text."""
+    ratios = []
+    for shown in explorers().values():
+        stamped, plain = shown.canvas(), shown.canvas()
+        plain.agg = FigureCanvasAgg(plain.figure)
+        for name, slider in shown.controls.items():
+            if isinstance(slider, Slider):
+                place = slider.place(shown.values()[name])
+                laps: dict[Any, list[float]] = {stamped: [], plain: []}
+                for to, canvas in itertools.product([abs(place - 1), place] * 3, laps):
+                    began = time.process_time()
+                    next(shown.frames(canvas, shown.values(**{name: slider.at(to)})))
+                    canvas.jpeg()
+                    laps[canvas].append(time.process_time() - began)
+                ratios.append(statistics.median(laps[stamped]) / statistics.median(laps[plain]))
+    yield f"median of {len(ratios)} sliders", f"{statistics.median(ratios):.2f}"

@@ -21,6 +21,9 @@ FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.whi
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 LAPTOP = {"width": 1366, "height": 768}
 CURRENT = "window.jupyterapp.shell.currentWidget"
+EXPLORER_CELLS = (
+    f"{CURRENT}.content.widgets.filter(c => c.model.getMetadata('tags')?.includes('explorer'))"
+)
 LAB_OPTIONS = [
     "--no-browser",
     "--port=0",
@@ -169,8 +172,7 @@ def explorer(page, number):
     """Scroll to the notebook's explorer with this number, from 0, and return its cell."""
     page.evaluate(
         f"""async number => {{ const notebook = {CURRENT}.content;
-          const cell = notebook.widgets.filter(
-            c => c.model.getMetadata('tags')?.includes('explorer'))[number];
+          const cell = {EXPLORER_CELLS}[number];
           cell.node.dataset.explorer = number;
           await notebook.scrollToItem(notebook.widgets.indexOf(cell), 'center'); }}""",
         number,

@@ -8,6 +8,7 @@ import pytest
 from browsing import (
     CHROMIUM,
     CURRENT,
+    EXPLORER_CELLS,
     FIREFOX,
     LAB_OPTIONS,
     LAPTOP,
@@ -190,7 +191,7 @@ def test_a_chapter_in_firefox(lab, tmp_path):
     with open_firefox(tmp_path) as page:
         page.goto(notebook_url(lab[0], "04_epochs.ipynb"))
         run_all(page)
-        cell = f"{CURRENT}.content.widgets.find(c => c.model.getMetadata('tags')?.includes('explorer'))"
+        cell = f"{EXPLORER_CELLS}[0]"
         page.evaluate(f"{CURRENT}.content.scrollToCell({cell}, 'center')")
         inside = f"{cell}.node.querySelector"
         page.wait_for_function(f"{inside}('.mnl-explorer img')?.naturalWidth")
