@@ -9,7 +9,7 @@ import random
 import numpy as np
 import pytest
 
-from mnl_lib.engine.checked import compile_checked
+from mnl_lib._checked import compile_checked
 
 LEAVES = "N p L N p x x k big half 0 1 2 3 -1 0.5 2.0 1e-9 1e15 int(N) int(p) AB[0] AB[1]".split()
 FORMS = [f"({{}} {sign} {{}})" for sign in "+ - * / + - * / // % ** < <= == and or".split()]

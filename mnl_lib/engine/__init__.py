@@ -3,7 +3,7 @@
 A request goes from `simulation` through `plan` to a `run`, which calls `loop.serve`. Each epoch,
 `refresh` renews indices, `shelf` finds the best set with a `tournament`, and `customers` choose.
 `batch` makes many short runs at once, `naive` is the policy without epochs, and the `own_` modules,
-with `checked` and `snapshot`, run a reader's code.
+with `snapshot`, run a reader's code.
 """
 
 from .loop import serve

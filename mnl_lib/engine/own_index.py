@@ -12,7 +12,7 @@ import cloudpickle
 import numba
 import numpy as np
 
-from .checked import compile_checked
+from .._checked import compile_checked
 from .own_code import OwnPolicy, PolicyError, Prints, raised
 from .refresh import MAX_INDEX, REFRESH, refresher
 from .snapshot import snapshot
