@@ -107,6 +107,25 @@ class Reader:
         self.figure.get_by_role("button", name=button, exact=True).click()
         self.hidden = self.explorer.values(**self.explorer.presets.get(button, {}))
 
+    def reach(self, goal):
+        """Press the nearest button, then move each control that is not yet right."""
+        starts = {"Reset": {}, **self.explorer.presets}
+        self.press(min(starts, key=lambda b: distance(self.explorer.values(**starts[b]), goal)))
+        for name, control in self.explorer.controls.items():
+            if isinstance(control, Choice):
+                self.input(name).select_option(index=control.values.index(goal[name]))
+            elif isinstance(control, Pick | Toggle):
+                for i, box in enumerate(self.input(name).all()):
+                    box.set_checked(goal[name] if isinstance(control, Toggle) else i in goal[name])
+            for _ in range(200):
+                if (now := self.values()[name]) == goal[name]:
+                    break
+                if isinstance(control, Slider):
+                    up = control.place(now) < control.place(goal[name])
+                    self.input(name).press("ArrowRight" if up else "ArrowLeft")
+                else:
+                    self.input(name).click()
+
     def move(self, name, rng):
         control, inputs = self.explorer.controls[name], self.input(name)
         if isinstance(control, Slider):
@@ -115,6 +134,10 @@ class Reader:
             inputs.select_option(label=rng.choice(list(control.options)))
         elif inputs.count():
             inputs.nth(rng.randrange(inputs.count())).click()
+
+
+def distance(a, b):
+    return sum(a[name] != b[name] for name in a)
 
 
 def others(values, name):
@@ -159,6 +182,9 @@ def test_each_picture_is_the_one_that_its_controls_ask_for(page, book, path):
             sweep(reader, name, control)
         for preset, changes in explorer.presets.items():
             reader.press(preset)
+            assert reader.check() == explorer.values(**changes)
+        for changes in explorer.cited:
+            reader.reach(explorer.values(**changes))
             assert reader.check() == explorer.values(**changes)
         for name in rng.choices(list(explorer.controls), k=6):
             reader.move(name, rng)

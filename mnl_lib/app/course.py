@@ -26,8 +26,8 @@ _WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 CODE = r"(?m:^[ >]*(?P<fence>```+|~~~+)(?s:.*?)^[ >]*(?P=fence))|(?P<ticks>`+)[^`].*?(?P=ticks)"
 _PICTURE = re.compile(
     rf"""{CODE}
-    | !\[(?:[^\[\]]|\[[^\]]*\])*\]\(\s*(?P<inline><[^>\n]+>|(?:[^()\n"]|\([^()]*\))*[^()\s"]
-      (?:\([^()]*\))?)(?=\s*[)"])
+    | !\[(?:[^\[\]]|\[[^\]]*\])*\]\(\s*(?P<inline><[^>\n]+>|(?:[^()\n]|\([^()\n]*\))+?)
+      (?=\s*\)|\s+["'])
     | <img\b[^>]*?\ssrc\s*=\s*(?P<tag>"[^"]*"|'[^']*'|[^\s>]+)
     | (?m:^\ *\[[^\]\n]+\]:\ *(?P<reference>\S+\.(?i:png|jpe?g|gif|svg|webp))\b)""",
     re.VERBOSE,

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ...ui import Choice, Explorer, Pick, Seed, Slider, Toggle
+from ...ui import Explorer
 from .. import cache
 from ..course import EXPLORER, Chapter
 from ..files import write
@@ -23,7 +23,7 @@ from .plan import Plan, State
 
 # After its required frames an explorer gets more, until it has had this much processor time or
 # space. One in which n, K and T all move gets three times as much.
-SECONDS, BYTES = 11.0, 1_500_000
+SECONDS, BYTES = 10.0, 1_500_000
 Drawn = dict[str, Any]  # An explorer's controls and frames, as plain data.
 
 
@@ -67,20 +67,12 @@ def _layout(explorer: Explorer, ink: int) -> dict[str, Any]:
     return {"width": width, "height": height, "cut": cut if 0.28 < cut < 0.72 else 0}
 
 
-def _control(plan: Plan, name: str, places: set[Any]) -> dict[str, Any]:
-    control, options = plan.controls[name], plan.options[name]
-    labels: list[str] = []
-    if isinstance(control, Slider):
-        kind, labels = "slider", [str(control.show(options[i])) for i in sorted(places)]
-    elif isinstance(control, Choice):
-        kind, labels = "choice", [str(list(control.options)[i]) for i in sorted(places)]
-    elif isinstance(control, Seed):
-        kind, labels = "seed", [str(options[i]) for i in sorted(places)]
-    elif isinstance(control, Pick):
-        kind, labels = "pick", list(map(str, control.names))
-    else:
-        kind = "toggle" if isinstance(control, Toggle) else "fixed"
-    return {"name": name, "kind": kind, "label": control.label, "labels": labels}
+def _control(plan: Plan, i: int, stops: list[Any]) -> dict[str, Any]:
+    name, kind, labels = plan.names[i], plan.kinds[i], plan.shapes[i].get("names", [])
+    if kind in ("slider", "choice", "seed"):
+        labels = stops if kind == "seed" else [labels[place] for place in stops]
+    label = plan.explorer.controls[name].label
+    return {"name": name, "kind": kind, "label": label, "labels": list(map(str, labels))}
 
 
 def _draw(packed: str, path: Path, name: str, result: str, seconds: float) -> None:
@@ -110,18 +102,18 @@ def _draw(packed: str, path: Path, name: str, result: str, seconds: float) -> No
     stops = [sorted(set(places)) for places in zip(*frames, strict=True)]
 
     def renumbered(state: State) -> list[Any]:
-        pairs = zip(state, stops, strict=True)
-        return [place if isinstance(place, tuple) else row.index(place) for place, row in pairs]
+        places = zip(state, stops, plan.kinds, strict=True)
+        return [p if k in ("pick", "toggle") else row.index(p) for p, row, k in places]
 
     ink = int(np.bitwise_or.reduce(np.array([frame["ink"] for frame in frames.values()], object)))
     drawn = _layout(explorer, ink) | {
         "alt": explorer.alt,
-        "controls": [_control(plan, n, set(s)) for n, s in zip(plan.controls, stops, strict=True)],
+        "controls": [_control(plan, i, row) for i, row in enumerate(stops)],
         # The opening is the first frame, and a preset is the number of its frame.
         "frames": [[renumbered(state), f["file"], f["caption"]] for state, f in frames.items()],
         "presets": [
             [preset, list(frames).index(state)]
-            for preset, state in zip(explorer.presets, plan.named[1:], strict=False)
+            for preset, state in zip(explorer.presets, plan.presets, strict=True)
         ],
     }
     cache.save(result, drawn)

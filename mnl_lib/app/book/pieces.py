@@ -28,10 +28,7 @@ def explorer(drawn: Drawn, files: Files) -> str:
     The page must lie at the top of the book, and load static/explorer.js and explorer.css.
     """
     frames = [[state, file, linked(caption)] for state, file, caption in drawn["frames"]]
-    controls = [
-        {"name": c["name"], "kind": c["kind"], "labels": c["labels"]} for c in drawn["controls"]
-    ]
-    name = cache.key(controls, frames)
+    name = cache.key(controls := drawn["controls"], frames)
     files[f"frames/{name}.js"] = script("explorerFrames", name, controls, frames)
     files |= {f"frames/{file}": cache.folder() / file for _, file, _ in frames if file}
     state, file, caption = frames[0]

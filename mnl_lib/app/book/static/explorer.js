@@ -18,57 +18,63 @@
     say(figure, "This picture could not be loaded. Check the connection, and try again.");
   };
 
+  // What it costs to move a control that the reader did not move, or not to there.
+  const NEVER = 1000;
   function apart({ kind, labels }, a, b) {
     if (same(a, b)) return 0;
     if (kind === "seed") return 0.05 + b / 1000;
     if (kind === "slider") return 1 + Math.abs(a - b) / labels.length;
-    if (kind === "pick") return 1 + labels.filter((_, i) => a.includes(i) !== b.includes(i)).length / labels.length;
-    return kind === "fixed" ? 100 : 2;
+    if (kind === "pick") return 1 + labels.filter((_, k) => a.includes(k) !== b.includes(k)).length / labels.length;
+    return kind === "fixed" ? NEVER : 2;
   }
 
-  // The frame that best answers a move of control i. A slider may go on to its next drawn stop,
-  // if that lets the other controls stay where they are.
+  // What it costs to answer a move from `from` to `wanted` with `place`. A slider may go on to its
+  // next drawn stop, if that lets the other controls stay where they are.
+  function missed(control, from, wanted, place) {
+    const { kind, labels } = control;
+    if (same(place, wanted)) return 0;
+    if (kind === "slider" && (place - from) * (wanted - from) > 0) return 2 * Math.abs(place - wanted) / labels.length;
+    if (kind === "seed" && place !== from) return (place - wanted + labels.length) % labels.length / 1000;
+    const obeyed = k => wanted.includes(k) === from.includes(k) || wanted.includes(k) === place.includes(k);
+    return kind === "pick" && labels.every((_, k) => obeyed(k)) ? apart(control, place, wanted) : NEVER;
+  }
+
+  // The number of the frame that best answers a move of control i.
   function nearest({ controls, frames }, now, i, wanted, dragging) {
-    const from = frames[now][0], { kind, labels } = controls[i];
-    const missed = place =>
-      same(place, wanted) ? 0
-      : kind === "slider" && (place - from[i]) * (wanted - from[i]) > 0 ? 2 * Math.abs(place - wanted) / labels.length
-      : kind === "seed" && place !== from[i] ? (place - wanted + labels.length) % labels.length / 1000
-      : kind === "pick" && place.length - from[i].length && flipped(place) ? 10 * apart(controls[i], place, wanted)
-      : 1000;
-    const flipped = place => labels.every((_, k) =>
-      wanted.includes(k) === from[i].includes(k) || wanted.includes(k) === place.includes(k));
-    const others = state => controls.reduce((sum, c, j) => sum + (j === i ? 0 : apart(c, from[j], state[j])), 0);
-    const costs = frames.map(([state]) => missed(state[i]) + others(state));
+    const from = frames[now][0], weight = controls[i].kind === "seed" ? NEVER : 1; // A sample is of this setting.
+    const costs = frames.map(([state]) => controls.reduce((sum, control, j) =>
+      sum + (j === i ? missed(control, from[i], wanted, state[i]) : weight * apart(control, from[j], state[j])), 0));
     const best = costs.indexOf(Math.min(...costs));
     // Under a finger the handle waits until the next stop is the nearer one, or it would flicker.
     const early = dragging && Math.abs(frames[best][0][i] - wanted) > Math.abs(from[i] - wanted);
-    return early || costs[best] >= 1000 ? now : best;
+    return early || costs[best] >= NEVER ? now : best;
   }
 
-  function show(figure, { controls, frames }, number, touched) {
-    const before = frames[figure.dataset.frame ?? 0][0], [state, file, caption] = frames[number];
-    const moved = [];
+  // Put a control in its place, and return its name if it had to move.
+  function set(figure, control, place, moved) {
+    const elements = inputs(figure, control), box = elements[0]?.closest(".control");
+    for (const input of elements) {
+      if (input.type === "checkbox") input.checked = control.kind === "pick" ? place.includes(+input.value) : place;
+      else if (input.type !== "button") input.value = place;
+      if (input.type === "range") input.ariaValueText = control.labels[place];
+    }
+    box?.querySelector("output")?.replaceChildren(control.labels[place]);
+    box?.classList.toggle("jumped", moved);
+    return moved && (control.kind === "seed" ? "the sample" : control.label.replace(/:$/, ""));
+  }
+
+  // `touched` is the control that the reader moved, if any, and `wanted` is where to.
+  function show(figure, { controls, frames }, number, touched, wanted) {
+    const last = +(figure.dataset.frame ?? 0), [state, file, caption] = frames[number];
     figure.dataset.frame = number;
-    controls.forEach((control, i) => {
-      const place = state[i], label = control.labels[place], elements = inputs(figure, control);
-      const box = elements[0]?.closest(".control");
-      let jumped = touched >= 0 && i !== touched && !same(place, before[i]);
-      for (const input of elements) {
-        if (input.type === "checkbox") {
-          const checked = control.kind === "pick" ? place.includes(+input.value) : place > 0;
-          jumped ||= i === touched && input.checked !== checked;
-          input.checked = checked;
-        } else if (input.type !== "button") input.value = place;
-        if (input.type === "range") input.ariaValueText = label;
-      }
-      box?.querySelector("output")?.replaceChildren(label);
-      box?.classList.toggle("jumped", jumped);
-      if (jumped && box) moved.push(control.kind === "seed" ? "the sample" : box.querySelector("span").textContent.replace(/:$/, ""));
-    });
+    const surprise = (i, kind) => touched >= 0 &&
+      (i === touched ? kind === "pick" && !same(state[i], wanted) : !same(state[i], frames[last][0][i]));
+    const moved = controls.map((c, i) => set(figure, c, state[i], surprise(i, c.kind))).filter(Boolean);
+    const setting = places => places.filter((_, i) => controls[i].kind !== "seed").join(";");
     for (const button of figure.querySelectorAll("[aria-pressed]"))
-      button.setAttribute("aria-pressed", same(frames[button.dataset.frame][0].filter((_, i) => controls[i].kind !== "seed"), state.filter((_, i) => controls[i].kind !== "seed")));
-    say(figure, moved.length ? `That setting was not drawn, so ${moved.join(" and ")} moved to the nearest that was.` : "");
+      button.setAttribute("aria-pressed", setting(frames[button.dataset.frame][0]) === setting(state));
+    say(figure, number === last && controls[touched]?.kind === "seed" ? "Only one sample was drawn for this setting."
+      : moved.length ? `That setting was not drawn, so ${moved.join(" and ")} moved to the nearest that was.` : "");
     figure.querySelector("figcaption").innerHTML = caption;
 
     const image = figure.querySelector("img");
@@ -96,11 +102,11 @@
     figure.setAttribute("aria-busy", "true"); // The old picture is hidden until the new one is here.
     const data = await table(figure).catch(() => fail(figure));
     if (!data) return;
-    if (input.dataset.frame) return show(figure, data, +input.dataset.frame, -1);
+    if (input.dataset.frame) return show(figure, data, +input.dataset.frame);
     const now = +(figure.dataset.frame ?? 0), i = data.controls.findIndex(c => c.name === input.name);
     const { kind, labels } = data.controls[i];
-    const wanted = { pick: ticked, toggle: ticked.length, seed: (data.frames[now][0][i] + 1) % labels.length }[kind] ?? value;
-    show(figure, data, nearest(data, now, i, wanted, dragging && kind === "slider"), i);
+    const wanted = { pick: ticked, toggle: ticked.length > 0, seed: (data.frames[now][0][i] + 1) % labels.length }[kind] ?? value;
+    show(figure, data, nearest(data, now, i, wanted, dragging && kind === "slider"), i, wanted);
   }
 
   const on = (type, selector, act) => document.addEventListener(type, ({ target }) => {
