@@ -86,6 +86,7 @@ def test_from_a_git_url_with_the_oldest_declared_versions(tmp_path):
     declared = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     python = installed(tmp_path, sys.executable, "--resolution=lowest-direct", url, *declared)
     copy_out_and_run(tmp_path, python, chapter=9)  # It compiles a reader's own function.
+    run(python.with_name("mnl"), "verify", cwd=tmp_path)
 
 
 def test_start_accepts_another_python(tmp_path):
