@@ -105,7 +105,7 @@ def f(r, K, T, sell):
         ("sell(S)", "sell(S[::-1])", ""),
         ("sell(S)", "sell(set(S))", ""),
         ("[S] *", "[frozenset(S)] *", ""),
-        ("shown[:T]", "np.array(shown[:T])", ""),
+        ("[S] *", "[np.array(S)] *", ""),
         ("shown[:T]", "(tuple(S) for S in shown[:T])", ""),
         ("len(shown) < T", "len(shown) <= T", ""),
         ("        counts =", "        print(S)\n        counts =", ""),
@@ -123,7 +123,7 @@ def f(r, K, T, sell):
         ("N[list(S)] += 1", "N[counts > 0] += 1", "to customer"),
         ("np.log(n * T)", "np.log10(n * T)", "to customer"),
         ("purchases[i], L)", "purchases[i], L, 8, 4)", "to customer"),
-        ("sell(S)", "sell([i + 1 for i in S])", "not a set of item numbers"),
+        ("sell(S)", "sell(r[S])", "not a set of item numbers"),
         ("sell(S)", "run_epoch(S)", "TypeError"),
     ],
 )

@@ -23,7 +23,7 @@ def test_greedy_nearly_always_fails():
     offers = mnl.simulate(SHOP, mnl.Greedy(), 20_000, 100).offer
     assert offers.count(SHOP.best.items) < 10
     runs = [moments(SHOP, 100_000, (0, 0), seed) for seed in range(3)]
-    assert np.sum((runs[0].N[-1] == 1) & (runs[0].index[-1] == 0)) == 3
+    assert np.sum((runs[0].N[-1] == 1) & (runs[0].u_bar[-1] == 0)) == 3
     assert all(run.regret[-1] == pytest.approx(2 * run.regret[50], rel=0.02) for run in runs)
 
 
@@ -32,13 +32,13 @@ def test_the_three_stages(seed):
     run = moments(SHOP, 100_000, PROVED, seed)
     assert run.regret[-1] == pytest.approx(mnl.simulate(SHOP, mnl.UCB(), 10**5, 1, seed).mean[-1])
     assert not run.N[:, [SCONE, BUN]].any()
-    assert np.all((run.lower <= SHOP.u) & (SHOP.u <= run.index))
-    for indices, on in zip(run.index, run.offered, strict=True):
+    assert np.all((run.lower <= SHOP.u) & (SHOP.u <= run.u_bar))
+    for indices, on in zip(run.u_bar, run.offered, strict=True):
         assert mnl.Market(SHOP.r, indices, 3).revenue(np.flatnonzero(on)) > SHOP.best.revenue
 
-    assert np.all(run.index[2] == 1) and np.all(run.lower[2] == 0)
+    assert np.all(run.u_bar[2] == 1) and np.all(run.lower[2] == 0)
     assert run.u_hat[2, :3] == pytest.approx(SHOP.u[:3], abs=0.06)
-    assert run.index[10].argmin() == GATEAU and run.index[10, :3].max() < 0.85
+    assert run.u_bar[10].argmin() == GATEAU and run.u_bar[10, :3].max() < 0.85
     assert run.share[:3, :10] == pytest.approx(1)
     assert np.flatnonzero(run.share[BROWNIE] > 0.5)[0] in (12, 13, 14)
     assert run.regret[25] - run.regret[15] < run.regret[10] / 4

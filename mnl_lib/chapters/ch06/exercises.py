@@ -62,7 +62,7 @@ def assembled(r: Floats, K: int, T: int, sell: Sell, slip: str = "") -> list[lis
         counts = sell(S)
         length = 1 if slip == "epochs" else counts.sum() + (slip != "buyers")
         N[range(n) if slip == "everyone" else S] += length if slip == "customers" else 1
-        purchases = counts + (0 if slip == "forgets" else purchases)
+        purchases[:] = counts + (0 if slip == "forgets" else purchases)
         shown += [S] * length
     return shown[:T]
 

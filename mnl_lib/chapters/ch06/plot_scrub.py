@@ -28,7 +28,7 @@ class Moments(NamedTuple):
     N: Floats
     u_hat: Floats
     lower: Floats
-    index: Floats
+    u_bar: Floats
     offered: NDArray[np.bool_]
     regret: Floats
     share: Floats  # Of the customers between two rows: the part who saw each item.
@@ -56,9 +56,9 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     on = np.flatnonzero(run.offered[now])
     style.bars(ax, 0.65, on + 0.46, on - 0.46, 1.4, color=style.OFFERED, alpha=0.16)
     interval = {"color": style.ORANGE, "alpha": 0.45, "linewidth": max(8, min(13, 100 / n))}
-    ax.hlines(rows, run.lower[now], run.index[now], **interval)
+    ax.hlines(rows, run.lower[now], run.u_bar[now], **interval)
     ax.plot(
-        run.index[now],
+        run.u_bar[now],
         rows,
         **style.UPPER_MARK | {"marker": "<", "markersize": 10},
         label="index ū",
@@ -66,7 +66,7 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     estimates = np.minimum(run.u_hat[now], EDGE)[tried]
     ax.plot(estimates, rows[tried], **style.ESTIMATE_MARK | {"markersize": 11}, label="estimate û")
     ax.plot(np.minimum(market.u, EDGE), rows, **style.TRUE_MARK, label="true u")
-    for i in np.flatnonzero(market.u > EDGE):
+    for i in np.flatnonzero(market.u > EDGE).tolist():
         ax.text(EDGE, i - 0.15, f"{style.number(market.u[i])} →", ha="center", size=10.5)
     for i, N in enumerate(run.N[now]):
         ax.text(1.33, i, f"{N:,.0f}", ha="right", va="center", size=10.5)
@@ -121,7 +121,7 @@ def _scrub(
         ax.axvline(t, color=style.GREY, linewidth=1.2, clip_on=False)
         ax.set_xlim(0, T)
 
-    optimistic = Market(market.r, run.index[now], K).revenue(S)
+    optimistic = Market(market.r, run.u_bar[now], K).revenue(S)
     return (
         f"Epoch {run.epoch[now] + 1:,} shows {named(market, S, 12)}. Its optimistic revenue is"
         f" {money(optimistic, market)} a customer, and it earns {money(market.revenue(S), market)};"

@@ -11,7 +11,7 @@ from ... import UCB, Market, MixedMarket, bounds, record
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ..shared.bakery import SIZES, bakery
-from ..shared.own_market import above_one, drawable, money, showing, unit
+from ..shared.own_market import above_one, drawable, money, round_unit, showing, unit
 from .plot_chain_of_bounds import disappointment
 from .plot_proof_map import ON_AVERAGE, ON_G
 
@@ -69,7 +69,7 @@ def _factor(low: float, high: float, market: Market) -> str:
 
 def _limits(market: Market, T: int) -> tuple[float, float, Floats]:
     """The ends of the axis of revenue, and its ticks."""
-    one = 10 ** np.round(np.log10(unit(market)))
+    one = round_unit(market)
     hundreds = max(3, np.ceil(np.log10(bounds.regret_bound(market.n, T) * unit(market) / one) / 2))
     return one / 10, one * 100**hundreds, one * 100 ** np.arange(hundreds + 1)
 

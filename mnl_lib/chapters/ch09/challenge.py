@@ -1,16 +1,17 @@
 """The exercise in which the reader's policy must beat KL-UCB."""
 
+import warnings
 from contextlib import suppress
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from ... import KLUCB, Result, markets, simulate
+from ... import KLUCB, Result, SlowPolicyWarning, markets, simulate
 from ...indices import greedy_index, ucb_index
 from ...ui import Exercise
 from ...ui.exercise import Verdict
-from ...ui.trial import Endless, Outcome, trial
+from ...ui.trial import Endless, trial
 from .plot_race import favourites
 
 T, RUNS = 20_000, 20
@@ -58,9 +59,10 @@ class Challenge(Exercise):
         scores = []
         for market in MARKETS:
             try:
-                hers = simulate(market, attempt, T, RUNS, progress=False)
+                with warnings.catch_warnings(action="ignore", category=SlowPolicyWarning):
+                    hers = simulate(market, attempt, T, RUNS, progress=False)
             except ValueError as error:  # It is no policy, or it failed.
-                return Verdict("Not yet", str(error), Outcome(error=error.__cause__).line)
+                return Verdict("Not yet", str(error))
             rival = simulate(market, KLUCB(), T, RUNS, progress=False)
             scores.append(f"{hers.mean[-1]:,.0f} against {rival.mean[-1]:,.0f}")
             if hers.mean[-1] >= rival.mean[-1]:

@@ -11,7 +11,7 @@ from ...engine import as_policy
 from ...engine.simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Seed, Slider, style
 from ..shared import races
-from ..shared.own_market import above_one, money, showing, unit
+from ..shared.own_market import above_one, money, round_unit, showing, unit
 from ..shared.races import look
 from ..shared.ties import losing_ties
 
@@ -58,7 +58,7 @@ def _draw(
     policies: Sequence[int], market: str | MixedMarket, n: int, K: int, T: int, seed: int,
 ) -> Iterator[Frame]:  # fmt: skip
     name, shop = (market, MARKETS[market](n, K)) if isinstance(market, str) else ("yours", market)
-    field, one = [*guests(), *races.picked(policies)], 10 ** np.round(np.log10(unit(shop)))
+    field, one = [*guests(), *races.picked(policies)], round_unit(shop)
     runs = stream([(shop, policy, T) for policy in field], RUNS, seed, allow_large_u=True)
     for results in runs if field else [[]]:
         races.key_panel(key, field, right)
@@ -115,7 +115,7 @@ def race_with(policy: PolicyLike) -> Explorer:
     """The race, joined by a policy, a function `index(N, purchases, L[, rng])` or a class."""
     guest = as_policy(policy)
     # The opening picture is finished at once, so plain Python opens on a short race.
-    slow = isinstance(guest, SellerPolicy) or getattr(guest, "why_slow", "")
+    slow = isinstance(guest, SellerPolicy) or (isinstance(guest, IndexPolicy) and guest.why_slow)
     return _race(lambda: [guest], "(8, 4)", "KL", "Thompson", T=5000 if slow else 20_000)
 
 

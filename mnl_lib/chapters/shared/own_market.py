@@ -1,5 +1,6 @@
 """What a picture needs in order to draw a market that the reader made."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
@@ -43,17 +44,9 @@ def width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def label(name: str, most: int = 10) -> str:
-    """A name on one line, cut to the width of `most` letters."""
-    text = " ".join("".join(c if c.isprintable() else " " for c in name[:200]).split())
-    if width(text) <= most:
-        return text
-    return next(text[:k] for k in range(most, -1, -1) if width(text[:k]) < most).rstrip() + "…"
-
-
 def named(market: Market, S: Sequence[int], most: int = 8) -> str:
     """The items of S, for a caption."""
-    names = ", ".join(label(market.names[i], 24) for i in S[:most]) or "nothing"
+    names = ", ".join(style.label(market.names[i], 24) for i in S[:most]) or "nothing"
     return f"{names} and {len(S) - most} more" if len(S) > most else names
 
 
@@ -71,6 +64,11 @@ def above_one(market: MixedMarket) -> str:
 def unit(market: MixedMarket) -> float:
     """The highest price, which the theorem takes to be at most 1."""
     return float(market.r.max()) or 1.0
+
+
+def round_unit(market: MixedMarket) -> float:
+    """The power of ten nearest to it, from which a logarithmic axis counts."""
+    return 10.0 ** round(math.log10(unit(market)))
 
 
 def money(x: float, market: MixedMarket, digits: int = 3) -> str:
