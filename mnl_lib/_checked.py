@@ -227,6 +227,8 @@ class _Rewriter:
             return ir.Global("checked", STAND_INS[value], self.line)
         if inspect.isfunction(value) and value not in self.callers:
             return ir.Global("checked", _compiled(value, self.callers), self.line)
+        if name == "mark_try_block":
+            raise self.refusal("`try`")
         if inspect.iscode(value):
             raise self.refusal("an inner function or a comprehension")
         raise self.refusal(f"`{name}`" if name else f"{value!r:.40}")

@@ -290,15 +290,15 @@ def test_try_and_an_inner_import_run_and_only_offered_items_are_asked():
         except ZeroDivisionError:
             return 1
 
-    with slow():
-        policy = mnl.IndexPolicy(index)
+    with slow() as warned:
+        policy = mnl.engine.as_policy(index)
+    assert warned[0].filename == __file__
     market, Count.calls = mnl.markets.graded(50, 2), 0
     result = mnl.simulate(market, policy, 2000)
     assert_same(result, mnl.simulate(market, mnl.UCB(8, 4), 2000))
     assert Count.calls <= market.n + result.N.sum()
 
 
-@fast_or_slow
 def test_a_missing_import_is_a_name_error():
     index = eval("lambda N, sold, L: math.sqrt(L / N) if N else 1", {})
     with pytest.raises(mnl.PolicyError, match="N=1,.*NameError: name 'math' is not defined"):

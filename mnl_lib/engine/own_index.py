@@ -3,6 +3,7 @@
 import inspect
 import math
 import re
+import traceback
 import warnings
 from collections.abc import Callable
 from numbers import Real
@@ -13,7 +14,7 @@ import numba
 import numpy as np
 
 from .._checked import compile_checked
-from .own_code import OwnPolicy, PolicyError, Prints, raised
+from .own_code import OwnPolicy, PolicyError, Prints, is_hers, raised
 from .refresh import MAX_INDEX, REFRESH, refresher
 from .snapshot import snapshot
 
@@ -23,6 +24,12 @@ _COMPILED: dict[bytes, tuple[Any, Any, str]] = {}  # By the pickled function; th
 
 class SlowPolicyWarning(UserWarning):
     """A reader's index function runs in plain Python."""
+
+
+def _her_level() -> int:
+    """How many calls up the reader's own line is, so that a warning points there."""
+    callers = reversed(traceback.extract_stack())
+    return next((level for level, call in enumerate(callers) if is_hers(call.filename)), 2)
 
 
 class IndexPolicy(OwnPolicy):
@@ -55,7 +62,7 @@ class IndexPolicy(OwnPolicy):
                 f"{self.name} runs in plain Python, which is far slower. Arithmetic, loops and the"
                 f" common functions of `math` and NumPy compile. The obstacle: {self.why_slow}",
                 SlowPolicyWarning,
-                stacklevel=2,
+                stacklevel=_her_level(),
             )
 
     @property
@@ -125,7 +132,9 @@ class IndexPolicy(OwnPolicy):
         try:
             with np.errstate(all="ignore"):
                 return self.ask(function, N, purchases, L, np.random.default_rng(0))
-        except PolicyError:
+        except PolicyError as error:
+            if type(error.__cause__) is NameError:  # A missing import is a fault on any record.
+                raise
             return None
 
     def _call(self, N: float, purchases: float, L: float) -> str:
