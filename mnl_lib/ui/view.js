@@ -97,6 +97,7 @@ function render({ model, el }) {
   const [width, height] = plan.size;
   const id = Math.random(); // One output may be shown twice, and each copy hears every answer.
   const image = make("img", { alt: plan.alt, width, height, draggable: false });
+  image.style.aspectRatio = `${width} / ${height}`; // A sharper picture must not move the page.
   const bar = make("progress");
   const halt = button("Stop", () => ((stopped = !stopped), write(), stopped || ask({})));
   const caption = make("span", {}, plan.caption);
