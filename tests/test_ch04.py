@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import mnl_lib as mnl
+from mnl_lib.chapters import ch04
 from mnl_lib.chapters.ch04.bakery import EVERYONE, SHOP, geometric, window
 from mnl_lib.chapters.ch04.plot_joint import column_means, pairs, table
 from mnl_lib.chapters.ch04.plot_staying_put import market
@@ -15,6 +16,7 @@ each_seed = pytest.mark.parametrize("seed", range(3))
 def test_the_quoted_shares_and_lengths():
     alone, two, five = (SHOP.probabilities(window(r)) for r in [(), (3, 4), EVERYONE])
     assert [alone[0], two[0], five[0]] == pytest.approx([0.38, 0.17, 0.14], abs=0.0051)
+    assert "brownie\n38%" in [t.get_text() for t in ch04.staying_put.render()[0].axes[0].texts]
     assert [round(50 * p[0]) for p in (alone, two)] == [19, 9]
     assert [1 / alone[-1], 1 / five[-1]] == pytest.approx([1.6, 4.3])
     assert [36 * alone[-1], 36 * five[-1]] == pytest.approx([22, 8], abs=0.51)

@@ -36,5 +36,6 @@ def column(ax: Axes, x: float, shares: Floats, texts: Sequence[str], width: floa
     style.bars(ax, x, top, top - shares, width, **look)
     for j in np.flatnonzero(shares > 0.055):
         words = {"color": style.BLACK if j else "white", "ha": "center", "va": "center"}
-        ax.text(x, top[j] - shares[j] / 2, f"{texts[j]}{shares[j]:.0%}", fontsize=11, **words)
+        text = f"{texts[j]}{shares[j].round(9):.0%}"  # 0.6/1.6 falls a hair short of 37.5%.
+        ax.text(x, top[j] - shares[j] / 2, text, fontsize=11, **words)
     ax.set(ylim=(0, 1.005), ylabel="share of customers")
