@@ -98,7 +98,7 @@ PLATFORMS = [
     "aarch64-apple-darwin",
     "x86_64-apple-darwin",
     "x86_64-manylinux_2_28",
-    "aarch64-manylinux_2_34",
+    "aarch64-manylinux_2_38",
 ]
 
 
