@@ -34,7 +34,7 @@ def column(ax: Axes, x: float, shares: Floats, texts: Sequence[str], width: floa
     top, colours = np.cumsum(shares), [style.BLUE, *[style.PALE] * (len(shares) - 2), "white"]
     look = {"facecolor": colours, "edgecolor": style.GREY, "linewidth": 1}
     style.bars(ax, x, top, top - shares, width, **look)
-    for j in np.flatnonzero(shares > 0.055):
+    for j in np.flatnonzero(shares > 0.055).tolist():
         words = {"color": style.BLACK if j else "white", "ha": "center", "va": "center"}
         text = f"{texts[j]}{shares[j].round(9):.0%}"  # 0.6/1.6 falls a hair short of 37.5%.
         ax.text(x, top[j] - shares[j] / 2, text, fontsize=11, **words)
