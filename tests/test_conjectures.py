@@ -34,6 +34,11 @@ def with_its_own_import(x):
     return (1 - m.cos(x)) / x**2
 
 
+def with_a_float_array(x):
+    x = np.asarray(x if np.isscalar(x) else x[0], dtype=float)
+    return (1 - np.cos(x)) / np.float64(x) ** 2
+
+
 def with_a_loop(n):
     total = 0
     for k in range(1, n + 1):
@@ -53,6 +58,7 @@ TIGHT = {
     "arrays": (lambda a, b: 2 * (a - b) ** 2, with_arrays, SQUARE),
     "import": (lambda x: 0.5 - x * x / 24, with_its_own_import, UNIT),
     "loop": (with_a_loop, lambda n: n / (n + 1), {"n": range(1, 300)}),
+    "dtype": (lambda x: 0.5 - x * x / 24, with_a_float_array, UNIT),
     "partial": (lambda x: x / (1 + x), functools.partial(shifted_log, shift=1), UNIT),
     "division": (lambda x: 1 - x / 2, lambda x: x / (exp(x) - 1), UNIT),
     "whole": (lambda n: (1 + 1 / n) ** n, math.e, {"n": range(1, 10**20)}),
@@ -120,6 +126,21 @@ def test_the_error_bound_covers_the_value_to_300_digits():
     assert compared > 3000
 
 
+def test_ties_wide_ranges_and_caches():
+    assert conjecture(lambda k: k / 6 == 0.5, "<=", 0, k=range(6)).counterexample == {"k": 3}
+    assert conjecture(lambda x: min(x * x, x**2), "<=", 0.9, x=(0, 1)).counterexample
+    assert conjecture(
+        lambda x: x * exp(-abs(x) / 1e6), "<=", 367_879, x=(-1e300, 1e300)
+    ).counterexample
+
+    @functools.cache
+    def ways(n, k):
+        return 1 if k in (0, n) else ways(n - 1, k - 1) + ways(n - 1, k)
+
+    assert conjecture(ways, "<=", lambda n: 2**n, n=range(20, 60), k=range(20)).passed
+    assert type(ways(30, 10)) is int
+
+
 def test_best_constants_that_are_known():
     def upper_tail(mu, delta):
         return bounds.H(1 + delta, mu)
@@ -160,7 +181,7 @@ def test_singular_ends_and_overflow_are_mentioned():
     assert found.passed and found.undefined == {"x": 0} and "only approached" in str(found)
     assert not conjecture(lambda n: 1 / n, "<=", 1, n=range(5)).passed
     found = conjecture(lambda n: n, "<=", lambda n: exp(n), n=range(1000))
-    assert found.passed and "too large for a float were left out, such as n = 710" in str(found)
+    assert found.passed and "cannot settle were left out, such as n = 710" in str(found)
 
 
 @pytest.mark.parametrize(

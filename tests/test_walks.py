@@ -20,7 +20,7 @@ def radius_4_2(N, purchases, L):
 
 
 def uncompilable(N, purchases, L):
-    return radius_4_2(N, purchases, L)
+    return float(str(radius_4_2(N, purchases, L)))
 
 
 def by_table(index, u, n, T, lazy=False):
@@ -79,6 +79,15 @@ def test_tiny_chances_keep_their_digits():
     assert bounds.miss_probability(only_at_the_end, 0.6, 1, 2000) == pytest.approx(exact, 1e-9, 0)
 
 
+def test_compiling_does_not_change_what_python_means():
+    def halving(N, purchases, L):
+        return 1 if N != 300 else 2 ** -int(purchases > 150)
+
+    exact = math.exp(bounds.log_upper_tail(151 / 300, 0.6, 300))
+    assert bounds.miss_probability(halving, 0.6, 1, 300) == pytest.approx(exact, 1e-9)
+    assert bounds.miss_probability(halving, 0.4, 1, 300) == 0
+
+
 def test_the_ends_of_the_range_of_u():
     assert bounds.miss_probability(mnl.Greedy(), 0, 6, 100) == 0
     assert bounds.miss_probability(mnl.UCB(), 1.5, 6, 100) == 1  # The index stops at 1.
@@ -97,8 +106,9 @@ def test_the_ends_of_the_range_of_u():
         (lambda N: 1, 10, r"must take \(N, purchases, L\)"),
         (lambda N, purchases, L: purchases / N, 10, "fails at N=0"),
         (lambda N, purchases, L: math.nan if (N, purchases) == (7, 3) else 1, 300, "N=7.*nan"),
+        (lambda N, purchases, L: min(1, math.sqrt(250 - N) + 1), 300, "N=251"),
         (mnl.UCB(), 10**7, "T must be at most 1,000,000"),
-        (uncompilable, 10**5, "cannot compile"),
+        (uncompilable, 10**5, "does not compile"),
     ],
 )
 def test_refusals(policy, T, message):

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 
 from .. import _validate, indices
+from .._checked import compile_checked
 from .._jit import hot
 from .._validate import Floats
 from ..epochs import log_term
@@ -17,7 +18,7 @@ from .tails import _total, band
 
 MAX_T = 10**6
 MAX_U = 10
-MAX_T_IN_PYTHON = 5_000  # For an index that numba cannot compile.
+MAX_T_IN_PYTHON = 5_000  # For an index that does not compile.
 # These rise with the purchases, so one edge divides the totals that miss from those that do not.
 _RISING = (indices.ucb_index, indices.kl_index, indices.greedy_index, indices.trusting_index)
 
@@ -145,42 +146,39 @@ def _edges(index: Index, u: float, L: float, fresh: list[int]) -> Floats:
 
 def _trying_every_total(index: Index, u: float, L: float, fresh: list[int]) -> float:
     """The miss probability of an index of any shape."""
-    walk, done, evaluate = _Walk(u, fresh[-1]), 0, _for_many_totals(index, fresh[-1])
+    T, done = fresh[-1], 0
+    walk, quickly = _Walk(u, T), _compiled(index) if T > 200 else None
     for m in fresh:
         walk.advance(np.zeros(m - done), np.full(m - done, np.inf))
         done, law = m, walk.law[walk.first : walk.end]
-        if not len(law):
-            break
-        values = evaluate(float(m), walk.first, len(law), L)
-        if indices.is_power_of_two(m):  # Randomness, or compiled code that hides an error, shows.
-            for k in range(0, len(law), 1 + len(law) // 200):
-                if not math.isclose(_index_at(index, m, walk.first + k, L), values[k]):
-                    raise ValueError("the index is random: the same data gave it two values")
-        if not values.min() >= u:
-            _index_at(index, m, walk.first + int(values.argmin()), L)  # argmin finds any NaN.
-            missed = np.flatnonzero(values < u)
-            walk.gone += law[missed].sum()
-            law[missed] = 0
+        values = np.full(len(law), np.nan)
+        if quickly:
+            quickly(m, walk.first, L, values)
+        if values.min(initial=u) >= u:
+            continue
+        asked = np.flatnonzero(np.isnan(values)).tolist()
+        if len(asked) > 10:
+            _validate.whole("T, for an index that does not compile,", T, 1, MAX_T_IN_PYTHON)
+        for _ in range(1 + indices.is_power_of_two(m)):  # Now and then, ask twice.
+            before = values[asked]
+            values[asked] = [_index_at(index, m, walk.first + k, L) for k in asked]
+        if indices.is_power_of_two(m) and (before != values[asked]).any():
+            raise ValueError("the index is random: the same data gave it two values")
+        missed = np.flatnonzero(values < u)
+        walk.gone += law[missed].sum()
+        law[missed] = 0
     return min(float(walk.gone), 1.0)
 
 
-def _for_many_totals(index: Index, T: int) -> Callable[[float, int, int, float], Floats]:
-    """The index at a run of consecutive totals: compiled, if that is possible and worth it."""
+def _compiled(index: Index) -> Any:
+    """A loop over consecutive totals, which leaves NaN wherever Python must be asked."""
 
-    def slowly(m: float, first: int, count: int, L: float) -> Floats:
-        return np.array([_index_at(index, int(m), first + k, L) for k in range(count)])
-
-    def quickly(m: float, first: int, count: int, L: float) -> Floats:
-        values = np.empty(count)
-        for k in range(count):
+    def fill(m: float, first: int, L: float, values: Floats) -> None:
+        for k in range(len(values)):
             values[k] = fast(m, float(first + k), L)
-        return values
 
-    if T <= 200:
-        return slowly
     try:
-        fast = index if hasattr(index, "py_func") else numba.njit(index, error_model="numpy")
-        return numba.njit("f8[::1](f8, i8, i8, f8)", error_model="numpy")(quickly)  # type: ignore[no-any-return]
+        fast = compile_checked(getattr(index, "py_func", index))
+        return numba.njit("void(f8, i8, f8, f8[::1])")(fill)
     except Exception:  # numba reports unsupported Python through many exception types.
-        _validate.whole("T, for an index that numba cannot compile,", T, 1, MAX_T_IN_PYTHON)
-        return slowly
+        return None

@@ -57,7 +57,7 @@ class Finding:
     refuted: bool
     undefined: dict[str, Any] | None  # Where a side is not a number, if anywhere.
     only_at_ends: bool  # Such points are all at the ends of ranges, as with 0·ln 0.
-    too_large: dict[str, Any] | None  # Where a float overflows, if anywhere.
+    left_out: dict[str, Any] | None  # Where floats overflow, or rounding hides the values.
     best_constant: float | None  # The best c in "left ≤ c·right", or in "left ≥ c·right".
     searched: str
     curves: Callable[[], list[Curve]]
@@ -96,9 +96,9 @@ class Finding:
                 f"A side is not a number (NaN) at the very end of a range, as at"
                 f" {_place(self.undefined)}, so that end was only approached."
             ]
-        if self.too_large and not self.refuted:
+        if self.left_out and not self.refuted:
             said += [
-                f"Cases too large for a float were left out, such as {_place(self.too_large)}."
+                f"Cases that floats cannot settle were left out, such as {_place(self.left_out)}."
             ]
         if (c := self.best_constant) is not None and (self.refuted or self.passed):
             form = f"left {self.relation} c × right"

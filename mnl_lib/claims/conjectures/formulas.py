@@ -10,12 +10,19 @@ from typing import Any
 
 import numpy as np
 
-from .rounding import Rounded, elementwise, rounded, through
+from .rounding import Rounded, elementwise, extreme, rounded, through
 
 _SEALED = ("numpy", "scipy", "math", "builtins")  # Their accuracy is trusted.
 
 
+def _float(x: Any) -> Any:
+    number = rounded(float(x) if isinstance(x, str) else x)
+    return Rounded(float(number.value), number.error)
+
+
 def _followed(value: Any) -> Any:
+    if value is np.float64:
+        return _float
     wrap = inspect.ismodule(value) or (callable(value) and not isinstance(value, type | _Followed))
     return _Followed(sum if value is math.fsum else value) if wrap else value
 
@@ -67,8 +74,9 @@ class _Followed:
             and not isinstance(args[0], Collection | types.GeneratorType)
         ):
             return through(original, args)
-        if self._sealed:  # np.arange(n) and its like want a real int.
-            args = tuple(a.value if _is_whole(a) else a for a in args)
+        if self._sealed:
+            args = tuple(map(self._passed, args))
+            named = {name: self._passed(value) for name, value in named.items()}
         try:
             result = self._open(*args, **named)
         except (TypeError, AttributeError, IndexError, ValueError):
@@ -78,6 +86,14 @@ class _Followed:
         if self._sealed and isinstance(result, float):  # A long sum, say, of plain numbers.
             return Rounded(float(result), 1e-12 * abs(result))
         return result
+
+    def _passed(self, arg: Any) -> Any:
+        """np.arange(n) wants a real int, and np.asarray(x, float) must not drop the error."""
+        if arg is _float:
+            return object if self._original in (np.array, np.asarray) else float
+        return (
+            arg.value if type(arg) is Rounded and type(arg.value) is int and not arg.error else arg
+        )
 
     def _from_outside(self, args: tuple[Any, ...], named: dict[str, Any]) -> Rounded:
         """Estimate the error of code that works on plain numbers only."""
@@ -92,12 +108,10 @@ class _Followed:
         return Rounded(result.value, result.error + 1e-13 * (not self._sealed))
 
 
-def _is_whole(x: Any) -> bool:
-    return type(x) is Rounded and type(x.value) is int and not x.error
-
-
 _BUILTINS = {
-    "float": lambda x: Rounded(float(x.value), x.error) if type(x) is Rounded else float(x),
+    "float": _float,
+    "min": functools.partial(extreme, min),
+    "max": functools.partial(extreme, max),
     "int": lambda x: through(int, [x]),
     "round": lambda *args: through(round, args),
     "sum": _Followed(sum),

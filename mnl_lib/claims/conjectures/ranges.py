@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
+WIDE = 1e40  # A wider range is searched like an infinite one, so as to reach ordinary sizes.
 STRETCH = 6  # So t comes within exp(−sinh 6) = 10⁻⁸⁷ of an end, and goes out to 10⁸⁷.
 
 
 def _between(low: float, high: float, t: float) -> float:
     if low < 0 < high:
         return _between(low, 0, 2 * t + 1) if t < 0 else _between(0, high, 2 * t - 1)
-    if low == -math.inf:
+    if low < -WIDE and high - low > WIDE:
         return -_between(-high, math.inf, -t)
     if t <= -1 or (t >= 1 and high < math.inf):
         return low if t < 0 else high
     odds = math.exp(math.sinh(STRETCH * min(t, 1)))
-    if high == math.inf:
-        return low + odds
+    if high - low > WIDE:
+        return min(low + odds, high)
     return low + (high - low) / (1 + 1 / odds) if t < 0 else high - (high - low) / (1 + odds)
 
 
@@ -29,6 +30,8 @@ class Range:
     def __init__(self, name: str, given: Any) -> None:
         self.whole = given if isinstance(given, range) else None
         ends: Any = [given, given] if isinstance(given, Real) else given
+        if isinstance(given, np.ndarray):
+            ends = given.tolist()
         if self.whole:
             ends = sorted([given[0], given[-1]])
         pair = isinstance(ends, tuple | list) and len(ends) == 2
@@ -64,9 +67,9 @@ class Range:
 
     def around(self, x: float, zoom: float) -> tuple[list[float], bool]:
         """Values for a plot that includes x, and whether they need a logarithmic axis."""
-        reach = 3 * max(abs(x), 1)
-        low = self.low if self.low > -math.inf else -reach
-        high = self.high if self.high < math.inf else reach
+        reach = min(3 * max(abs(x), 1), 1e307)
+        low = self.low if self.low > -WIDE else -reach
+        high = self.high if self.high < WIDE else reach
         width = (high - low) / zoom
         if log := low >= 0 and 0 < x < high / 200 and zoom == 1:
             values = np.geomspace(max(low, x / 100), min(high, x * 100.0), 201)

@@ -28,6 +28,7 @@ class Rounded:
     """
 
     __slots__ = ("error", "value")
+    __hash__ = None  # type: ignore[assignment]  # It must not get into a reader's cache.
 
     def __init__(self, value: Any, error: float = 0.0) -> None:
         if error == math.inf:
@@ -56,6 +57,9 @@ class Rounded:
 
     def __array_ufunc__(self, ufunc: Any, method: str, *args: Any, **options: Any) -> Any:
         return elementwise(ufunc, *args) if method == "__call__" and not options else NotImplemented
+
+
+Real.register(Rounded)
 
 
 def rounded(x: Any) -> Rounded:
@@ -94,6 +98,10 @@ def _divide(a: Rounded, b: Rounded) -> Rounded:
     value = a.value / b.value
     if not b.value:  # NumPy's numbers get here; Python's have raised an error.
         return Rounded(math.nan)
+    if type(a.value) is type(b.value) is int and not (
+        a.error or b.error or a.value * 1024 % b.value
+    ):
+        return Rounded(value, ULP * abs(value) * (abs(value) > 2**40))  # Such as 3/6, exactly.
     error = (a.error + abs(value) * b.error) / (abs(b.value) - b.error) + ULP * abs(value)
     return Rounded(value, error + TINY if a.value or a.error else error)
 
@@ -104,6 +112,19 @@ def _power(a: Rounded, b: Rounded) -> Rounded:
     if type(b.value) is int and b.value == 2:
         return _multiply(a, a)
     return through(operator.pow, (a, b))
+
+
+def extreme(pick: Callable[..., Any], *args: Any, **options: Any) -> Any:
+    """`min` or `max`, which need not know which of two close numbers is the larger."""
+    items = list(args[0] if len(args) == 1 else args)
+    if options or not any(type(item) is Rounded for item in items):
+        return pick(items, **options)
+    numbers = [rounded(item) for item in items]
+    if any(x.value != x.value for x in numbers):
+        return Rounded(math.nan)
+    best = pick(numbers, key=lambda x: x.value)
+    close = [x.error for x in numbers if abs(x.value - best.value) <= x.error]
+    return Rounded(best.value, max(close, default=0.0))
 
 
 def _value_at(function: Callable[..., Any], values: Sequence[Any]) -> Any:
@@ -147,7 +168,7 @@ def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool 
 
 def _comparison(relation: Callable[[Any, Any], Any]) -> Callable[[Rounded, Rounded], bool]:
     def compare(a: Rounded, b: Rounded) -> bool:
-        if a.value != a.value or b.value != b.value:  # min(1, nan) would hide it.
+        if a.value != a.value or b.value != b.value:  # An `if` would hide it.
             raise FloatingPointError("a comparison with nan")
         if a is not b and (error := a.error + b.error) and abs(a.value - b.value) <= error:
             raise Unsure

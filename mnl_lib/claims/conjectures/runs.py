@@ -105,9 +105,9 @@ def every_epoch(
         refuted=bool(closest > 0),
         undefined=undefined,
         only_at_ends=undefined is None,
-        too_large=None,
+        left_out=None,
         best_constant=factor**step if 0 < factor < np.inf and not signed else None,
-        searched=f"{runs} run{'s' * (runs != 1)} of {T:,.0f} customers",
+        searched=f"{runs} run{'s' * (runs != 1)} with T = {T:,.0f}",
         curves=lambda: curves,
     )
 

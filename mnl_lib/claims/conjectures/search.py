@@ -62,7 +62,7 @@ class Search:
         self.small, self.large, self.given, self.ranges = small, large, given, ranges
         self.cases: dict[Point, Case | None] = {}
         self.undefined: list[Point] = []
-        self.too_large: list[Point] = []
+        self.left_out: list[Point] = []
         self.free = [i for i, r in enumerate(ranges.values()) if not r.fixed]
 
     def named(self, point: Point) -> dict[str, Any]:
@@ -74,10 +74,8 @@ class Search:
             self.cases[point] = None
             try:
                 self.cases[point] = self._judge(point)
-            except Unsure:
-                pass
-            except OverflowError:
-                self.too_large.append(point)
+            except (Unsure, OverflowError):
+                self.left_out.append(point)
         return self.cases[point]
 
     def _judge(self, point: Point) -> Case | None:
@@ -255,6 +253,6 @@ def conjecture(
         only_at_ends=all(map(at_an_end, gaps)),
         best_constant=None if factor is None else factor**step,
         searched="the ranges",
-        too_large=search.named(min(search.too_large, key=_length)) if search.too_large else None,
+        left_out=search.named(min(search.left_out, key=_length)) if search.left_out else None,
         curves=lambda: [search.curve(case.point, i) for i in search.free] if case else [],
     )
