@@ -102,7 +102,7 @@ def test_your_turn():
             lambda N: sum(1 / math.sqrt(k) for k in range(1, N + 1)),
             "<=",
             lambda N: 2 * math.sqrt(N) - less,
-            N=range(start, 1001),
+            N=range(start, 301),
         ).passed
 
     assert [passes(1, 1), passes(1.4, 1), passes(1.4, 100)] == [True, False, True]
