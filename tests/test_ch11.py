@@ -76,8 +76,8 @@ def test_the_slack_of_single_claims(seed):
     def rows(id, neighbour=False):
         return verdict(id, seed, "", neighbour).evidence
 
-    decided, first, second, library, on_runs = map(gap, rows("P4"))
-    assert decided == 0 and min(first, second, library) > -0.01 and on_runs < -0.2
+    decided, sharp, on_grid, library, on_runs = map(gap, rows("P4"))
+    assert decided == sharp == 0 and min(on_grid, library) > -0.01 and on_runs < -0.2
     assert [part.passed for part in rows("P4", True)] == [False, True, False, False, True]
     assert all(allowed(part) == (0, 0) for part in rows("P5"))
     low, high = allowed(rows("E2")[1])
@@ -157,3 +157,100 @@ def test_a_grid_accepts_a_false_constant():
     assert constant > math.log(32 / 27)
     assert all(part.passed for part in claims.LEDGER["C4"].check(Setting(), constant=constant))
     assert bounds.log_upper_tail(2, 1, m) > bounds.log_simple_bound(2, 1, m, constant)
+
+
+def by_recursion(fallen, rests_on):
+    def shaken(id):
+        return any(support == fallen or shaken(support) for support in rests_on[id])
+
+    return [id for id in rests_on if shaken(id)]
+
+
+def by_search(fallen, rests_on):
+    """It empties its argument, and yields."""
+    queue = [fallen]
+    while queue:
+        support = queue.pop()
+        for id in [id for id in rests_on if support in rests_on[id]]:
+            del rests_on[id]
+            queue.append(id)
+            yield id
+
+
+def one_pass(test, keep=False):
+    def undermined(fallen, rests_on):
+        found = {fallen}
+        for id, supports in rests_on.items():
+            if test(found, supports):
+                found.add(id)
+        return found if keep else frozenset(found - {fallen})
+
+    return undermined
+
+
+def never_empty(fallen, rests_on):
+    queue = [fallen]
+    while queue:
+        queue = [id for id in rests_on if queue[0] in rests_on[id]] or queue
+
+
+RIGHT = [
+    (ch11.best_constant, [math.log(32 / 27), 0.17, 0.1699, "0,1699", np.float32(0.1699)]),
+    (ch11.best_constant, [bounds.H(2, 1), np.array(0.1699), "０.１７"]),
+    (ch11.runs_needed, [1.5e6, 1_497_865, "1,500,000", (1, 500, 0), "1.5e6", 3 / 2e-6]),
+    (ch11.what_falls, [by_recursion, by_search, one_pass(lambda found, on: found & set(on))]),
+]
+WRONG = [
+    (ch11.best_constant, "1/8", "that we proved"),
+    (ch11.best_constant, 0.167, "Use H itself"),
+    (ch11.best_constant, -0.17, "minus sign"),
+    (ch11.best_constant, 0.844, "logarithm"),
+    (ch11.best_constant, 2 * math.log10(2) - 3 * math.log10(1.5), "natural"),
+    (ch11.best_constant, math.log(2), "lower tail"),
+    (ch11.best_constant, 0.16, "too small"),
+    (ch11.best_constant, "H(2)", "a number"),
+    (ch11.best_constant, math.log, "a number"),
+    (ch11.runs_needed, 500_000, "1/e"),
+    (ch11.runs_needed, 3e6, "2/(nT)"),
+    (ch11.runs_needed, 1.5e11, "customers"),
+    (ch11.runs_needed, math.log(0.05) / 2e-6, "positive"),
+    (ch11.runs_needed, 0.05 / 2e-6, "too small"),
+    (ch11.runs_needed, 1.5, "too small"),
+    (ch11.what_falls, lambda id, on: {k for k in on if id in on[k]}, "directly"),
+    (ch11.what_falls, one_pass(lambda found, on: found & set(on), keep=True), "Leave out"),
+    (ch11.what_falls, one_pass(lambda found, on: on and found >= set(on)), "One doubtful"),
+    (ch11.what_falls, one_pass(lambda found, on: found & on), "TypeError"),
+    (ch11.what_falls, lambda id, on: on[id], "returned"),
+    (ch11.what_falls, lambda id, on: len(by_recursion(id, on)), "returned 2"),
+    (ch11.what_falls, lambda id, on: "".join(by_recursion(id, on)), "returned"),
+    (ch11.what_falls, lambda id, on: print(id), "`return`"),
+    (ch11.what_falls, lambda id: set(), "TypeError"),
+    (ch11.what_falls, {"B", "C"}, "the function itself"),
+    (ch11.what_falls, never_empty, "still running"),
+]
+
+
+@pytest.mark.parametrize("exercise, answers", RIGHT)
+def test_right_answers(exercise, answers):
+    for answer in answers:
+        assert exercise.check(answer), answer
+
+
+@pytest.mark.parametrize("exercise, answer, advice", WRONG)
+def test_slips(exercise, answer, advice):
+    said = exercise.check(answer)
+    assert said.status == "Not yet" and advice in said.message
+
+
+def test_the_claims_with_a_decided_row():
+    decided = [
+        id
+        for id in TRUE
+        if any(part.method is claims.Method.DECIDED for part in verdict(id, 0, "", False).evidence)
+    ]
+    assert decided == ["M4", "S1", "C3", "C8", "P2", "P3", "P4", "L1", "B1"]
+
+
+def test_a_false_neighbour_is_never_green():
+    assert claims.check("C4", broken="mnl").passed
+    assert states("mnl", "C4", ids=["C3", "C4"])["C4"] == "first to fall"

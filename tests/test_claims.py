@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +11,9 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib import claims
 from mnl_lib.claims import display, evidence, ledger
+from mnl_lib.claims.algebra import Algebra
 from mnl_lib.claims.evidence import Method, always, compare, sampled
+from mnl_lib.claims.formulas import Formula, Misquoted, spaced
 from mnl_lib.claims.report import verify_command
 
 TRUE = [id for id, claim in claims.LEDGER.items() if not claim.is_shortcut]
@@ -34,7 +38,8 @@ def test_the_claim_passes(report, id):
 @pytest.mark.parametrize("id", TRUE)
 def test_the_same_check_rejects_the_false_neighbour(neighbours, id):
     assert neighbours[id].neighbour
-    assert neighbours[id].contradicted
+    # That the library's formula differs from the neighbour's would be no reason.
+    assert any(not row.held and "library" not in row.what for row in neighbours[id].evidence)
 
 
 def test_the_ledger_is_complete_and_in_order():
@@ -86,6 +91,104 @@ def test_a_run_too_short_to_test_a_step_does_not_pass():
     assert {outcome.verdict for outcome in short} == {"NOT TESTED"}
     assert not short.passed
     assert "larger T" in short._repr_markdown_()
+    assert (short.failed, short.undermined, short.untested) == ([], [], PATHWISE)
+    assert short.summary == "0 of 5 passed. Not tested, and not contradicted: P1, P2, P3, P4, P6."
+
+
+def test_an_ignored_argument_is_named():
+    assert "without this radius: C9, B1." in repr(claims.check("C9", "B1", "C8", radius=(0, 0)))
+    text = claims.check("M3", "L1", "X1", market=mnl.markets.shop(), T=10)._repr_markdown_()
+    assert "without this market: L1, X1." in text and "without this T: M3, L1, X1." in text
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("market", mnl.markets.graded(3, 2)), ("radius", (20, 20)), ("T", 2_000)]
+)
+def test_an_argument_reaches_just_the_checks_that_are_said_to_use_it(name, value):
+    def evidence(**changes):
+        return {o.claim.id: repr(o.evidence) for o in claims.check(**{"T": 3_000} | changes)}
+
+    before, after = evidence(), evidence(**{name: value})
+    assert {id for id in before if before[id] != after[id]} == claims.setting.ENTERS[name]
+
+
+@pytest.mark.parametrize(
+    ("radius", "failed", "undermined"),
+    [
+        ((8, 4), ["C8"], []),
+        ((100, 200), ["P4"], []),
+        ((16, 16), [], []),
+        ((8, 3.9), ["C8"], ["P1", "P2", "P3", "P4", "P6", "P7"]),
+    ],
+)
+def test_a_radius_leaves_in_doubt_only_what_b1_does_not_prove(radius, failed, undermined):
+    result = claims.check("C8", "P4", radius=radius, T=5_000)
+    assert (result.failed, result.undermined) == (failed, undermined)
+    assert ("B1 proves this radius" in repr(result)) == (not undermined)
+
+
+@pytest.mark.parametrize("broken", claims.ASSUMPTIONS)
+def test_no_broken_assumption_rescues_a_false_neighbour(broken):
+    ids = ["C3", "C4", "C5", "C6", "C7", "S4", "S5", "S6", "B2"]
+    assert claims.check(*ids, neighbour=True, broken=broken, T=2_000).failed == ids
+
+
+@pytest.mark.parametrize("radius", [(15.999, 1000), (1000, 15.999)])
+def test_a_counterexample_to_the_algebra_is_exact(radius):
+    result = claims.check("C8", radius=radius)
+    found = result["C8"].evidence[0].counterexample
+    u, u_hat = (Fraction(part.split(" = ")[1]) for part in found.split(", "))
+    a, b = (Fraction(str(x)) for x in radius)
+    assert u_hat <= u and (u - u_hat) ** 2 <= 16 * u  # In the band,
+    assert u - u_hat > b and (u - u_hat - b) ** 2 > a * u_hat  # and outside the radius.
+    assert found in result._repr_markdown_()
+
+
+def test_hypotheses_that_nothing_satisfies_decide_nothing():
+    x = Algebra()
+    [y] = x.reals("y")
+    assert x.decide("", y * y >= 0).passed and not x.sharp(y * y >= 0).passed
+    x.assume(y * y < 0)
+    assert not x.decide("", y > 1).passed
+
+
+@pytest.mark.parametrize(
+    ("latex", "value"),
+    [
+        (r"-m\mu\Delta^2/8", -3 * 0.5 * 4 / 8),
+        (r"2/(m\mu)^2-1-1", 2 / 1.5**2 - 2),
+        (r"\dfrac{(m-\mu)^2}{2(m+\mu)}", 6.25 / 7),
+        (r"m\ln\dfrac m\mu", 3 * np.log(6)),
+        (r"4+4\sqrt2\,m", 4 + 12 * 2**0.5),
+        (r"\lceil\log_2(1/\mu^m)\rceil", 3),
+        (r"\min(1,\hat u_i+u_j)\lvert\beta^*-m\rvert", 0.75 * 2),
+        (r"8.5\times10^{-2}", 0.085),
+    ],
+)
+def test_formulas_are_read_as_a_mathematician_reads_them(latex, value):
+    letters = {"m": 3, "mu": 0.5, "Delta": 2, "u_hat": 0.5, "u_j": 0.25, "beta_star": 1}
+    assert Formula(spaced(latex))(**letters) == pytest.approx(value)
+
+
+@pytest.mark.parametrize("latex", ["", "1+", "(1", "1)", r"1\le2", r"\sin 1", "y", r"\min(1)"])
+def test_a_formula_that_cannot_be_read_is_refused(latex):
+    with pytest.raises(Misquoted):
+        Formula(spaced(latex))()
+
+
+def test_no_number_of_a_true_statement_can_be_changed_unnoticed(monkeypatch):
+    setting, unnoticed = claims.setting.Setting(T=3_000), []
+    for id in TRUE:
+        claim = claims.LEDGER[id]
+        for number in re.finditer(r"(?<![A-Z\d])\d+", claim.statement):
+            head, tail = claim.statement[: number.start()], claim.statement[number.end() :]
+            changed = replace(claim, statement=f"{head}{int(number[0]) + 1}{tail}")
+            monkeypatch.setitem(claims.LEDGER, id, changed)
+            with np.errstate(all="ignore"):
+                if all(row.held for row in claims.results.rows(claim, setting)):
+                    unnoticed.append((id, head[-20:]))
+        monkeypatch.undo()
+    assert not unnoticed
 
 
 def test_comparisons_fail_when_they_should():
@@ -95,6 +198,13 @@ def test_comparisons_fail_when_they_should():
     assert not compare("", Method.GRID, [0, 2], "≤", 1, counts=[True, False]).passed
     assert not compare("", Method.GRID, 1, "<", 1).passed
     assert not compare("", Method.FRACTIONS, 1 + Fraction(1, 10**30), "=", 1).passed
+    assert not compare("", Method.GRID, 5, "≥", np.inf).passed
+    assert not always("", Method.GRID, [True, np.nan]).passed
+    for relation, passes in ("<=", False), ("<", False), ("==", False), (">=", True), (">", True):
+        assert compare("", Method.GRID, 2, relation, 1).passed == passes
+    for relation in "", "=<", "≤<", "≠", None:
+        with pytest.raises(ValueError, match="relation must be one of"):
+            compare("", Method.GRID, 2, relation, 1)
     assert not sampled("", [np.nan], [0.5], 100, 1, "").passed
 
 
@@ -179,10 +289,10 @@ def test_verify_names_the_valid_ids():
         verify_command(["Z9"], 0, False)
 
 
-def test_the_ledger_loads_no_plotting():
+def test_the_ledger_loads_no_plotting_and_z3_only_when_it_decides():
     code = (
-        "import sys, mnl_lib.claims.report;"
-        "assert not {'matplotlib', 'ipywidgets'} & set(sys.modules)"
+        "import sys, mnl_lib.claims.report; mnl_lib.claims.check('C4');"
+        "assert not {'matplotlib', 'ipywidgets', 'z3'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
 

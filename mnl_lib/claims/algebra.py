@@ -78,6 +78,13 @@ class Algebra:
         evidence = Evidence(what, Method.DECIDED, *numbers, int(tested), "steps", not refuted)
         return evidence._replace(counterexample=", ".join(values))
 
+    def sharp(self, *tighter: Any) -> Evidence:
+        """Has each of these conclusions, with a constant tightened by 1%, a counterexample?"""
+        answers = [self._solve(self.z3.Not(conclusion))[0] for conclusion in tighter]
+        spare, tested = float(self.z3.unsat in answers), int(self.z3.unknown not in answers)
+        what = "tightened by 1%, the step fails"
+        return Evidence(what, Method.DECIDED, spare, "=", 0, -spare, tested, "steps", not spare)
+
     def _solve(self, *more: Any) -> tuple[Any, Any]:
         solver = self.z3.With("qfnra-nlsat", reorder=False, ctx=self.context).solver()
         solver.set(rlimit=EFFORT)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .. import bounds
+from .._validate import Floats
 from ..assortment import count_assortments
 from ..engine.simulation import simulate, sweep
 from ..fit import fit_utilities, tally
@@ -54,13 +55,16 @@ def naive(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield compare("what the proof gives, over the bound", Method.GRID, ratio, "=", 1, "points")
     yield agrees("bound", (bounds.naive_bound(J, T), bound(J=J, T=T)))
 
-    shop, T = setting.shops[0], 1_000_000
+    shop = setting.shops[0]
     J = count_assortments(shop.n, shop.K)
-    result = simulate(shop.market, NaiveUCB(), T, 2, setting.seed, checkpoints=[J], progress=False)
-    first, last = result.regret[:, [0, -1]].T
+
+    def regret(T: int) -> Floats:
+        return simulate(shop.market, NaiveUCB(), T, 2, setting.seed, progress=False).regret[:, -1]
+
     tour = float(sum(shop.best - shop.R[S] for S in shop.allowed[1:]))
-    yield compare("regret after J, against all gaps", Method.PATHWISE, first, "=", tour, "runs")
-    yield compare("regret at T = 10⁶", Method.SAMPLED, last, "≤", bound(J=J, T=T), "runs")
+    yield compare("regret after J, against all gaps", Method.PATHWISE, regret(J), "=", tour, "runs")
+    T = 10**6
+    yield compare("regret at T = 10⁶", Method.SAMPLED, regret(T), "≤", bound(J=J, T=T), "runs")
 
 
 @checks("N2", "The log-likelihood is concave in u itself.", in_logs=False)

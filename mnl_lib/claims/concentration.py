@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import reduce
-from itertools import product
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
@@ -41,13 +41,14 @@ def band_points(means: Floats) -> tuple[Any, Any, Any]:
 
 
 def _means(setting: Setting, id: str) -> Floats:
-    """The values of μ, spread up to the largest that the statement allows."""
-    return setting.means * quote(id, r"$0<\mu\le?$")[0]()
+    """The values of μ, for a statement that takes them to be at most 1."""
+    quote(id, r"$0<\mu\le1$")
+    return setting.means
 
 
 def _chernoff(setting: Setting, id: str, words: str, lam: Floats, slip: Slip) -> list[Floats]:
     """Points (x, μ, m), and the exponent that C1 or C2 states at each."""
-    [exponent] = quote(id, words, slip, H=r"H(\lambda)")
+    [exponent] = quote(id, rf"$\mu>0$ … {words}", slip, H=r"H(\lambda)")
     mu, lam, m = grid(setting.means, lam, SIZES)
     return [lam * mu, mu, m, exponent(m=m, H=bounds.H(lam, mu))]
 
@@ -66,6 +67,9 @@ def chernoff_above(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 def _tails_and_sums() -> Iterator[tuple[Any, Any]]:
     """Every later tail comes from the library, so add some up from E2's law alone."""
     k = np.arange(280)
+    law = reduce(lambda x, y: np.convolve(x, y)[:30], [stated.geometric(k[:30], 1)] * 500)
+    yield bounds.log_lower_tail(k[:30] / 500, 1, 500), np.log(law.cumsum())  # Below 10⁻¹⁰⁰.
+    yield bounds.log_upper_tail(0, 1, 5), 0
     for mu, m in product((0.1, 1.0), (1, 2, 5)):
         law = reduce(np.convolve, [stated.geometric(k, mu)] * m)[: len(k)]
         below, above, at = np.log(law.cumsum()), np.log(law[::-1].cumsum()[::-1]), k[1:200]
@@ -94,7 +98,7 @@ def exponent(setting: Setting, stretch: float = 1) -> Iterator[Evidence]:
     yield y.decide("d has the larger second derivative", curved)
 
     lam = np.concatenate([FRACTIONS[:-1], [0.99], MULTIPLES, np.geomspace(1.001, 1e6, 60)])
-    mu, lam = grid(stretch * _means(setting, "C3"), lam)
+    mu, lam = grid(stretch * most() * setting.means, lam)
     ratio = divergence(lam * mu, mu) / floor(x=lam * mu, mu=mu)
     yield compare("d, over the right side", Method.GRID, ratio, "≥", 1, "points")
     x, mu = (lam * mu)[lam > 0], mu[lam > 0]
@@ -130,8 +134,8 @@ def large_deviations(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 
 @checks("C6", "The constant 16 can be 8.", slip={"16": "8"})
 def distance(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    words = r"""$w=?$. If $w\le\mu$, then $\Pr[\lvert\bar x-\mu\rvert\ge w]\le?$. Otherwise
-        $\Pr[\bar x-\mu\ge?]\le?$"""
+    words = r"""$0<\delta<1$, and put $w=?$. If $w\le\mu$, then
+        $\Pr[\lvert\bar x-\mu\rvert\ge w]\le?$. Otherwise $\Pr[\bar x-\mu\ge?]\le?$"""
     mu, delta, m = grid(_means(setting, "C6"), [0.4, 0.1, 1e-2, 1e-4, 1e-8, 1e-30, 1e-150], SIZES)
     w, two, far, one = (part(mu=mu, delta=delta, m=m) for part in quote("C6", words, slip))
     near = w <= mu
@@ -140,11 +144,13 @@ def distance(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     both = np.logaddexp(above, bounds.log_lower_tail(mu - w, mu, m))
     yield tails("both tails, if w ≤ μ", both[near], level[near])
     yield tails("upper tail, if w > μ", above[~near], level[~near])
-    yield _proved(bounds.log_simple_bound(mu + w, mu, m) + near * math.log(2) - level, "C4 and C5")
+    yield proof_gives(
+        bounds.log_simple_bound(mu + w, mu, m) + near * math.log(2) - level, "C4 and C5"
+    )
     yield agrees("distance", (bounds.deviation(mu, m, delta), w))
 
 
-def _proved(log_ratio: Any, source: str) -> Evidence:
+def proof_gives(log_ratio: Any, source: str) -> Evidence:
     """A true tail is far below its bound, so test the step where it is tight: in the proof."""
     ratio = np.exp(np.minimum(log_ratio, 700))
     return compare(f"what {source} give, over the bound", Method.GRID, ratio, "=", 1, "points")
@@ -152,8 +158,8 @@ def _proved(log_ratio: Any, source: str) -> Evidence:
 
 @checks("C7", "The band holds with 4 in place of 16.", slip={"16": "4"})
 def one_sample_size(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    most, L, z, chance = quote("C7", r"$u\le?$ … $L=?$ and $z=?$. Except … at most $?$,")
-    u, size, m = grid(most() * setting.means, SHOP_SIZES, SIZES)
+    L, z, chance = quote("C7", r"$u\le1$ … $m\ge1$. … $L=?$ and $z=?$. Except … at most $?$,")
+    u, size, m = grid(setting.means, SHOP_SIZES, SIZES)
     log, level = L(n=2, T=size / 2), np.log(chance(n=2, T=size / 2))
     low, high = (end(u=u, z=z(L=log, m=m)) for end in stated.band("C7", slip))
     outside = np.logaddexp(
@@ -161,7 +167,7 @@ def one_sample_size(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     )
     yield tails("chance of missing the band", outside, level)
     each = bounds.log_simple_bound(low, u, m)  # The upper end is further away.
-    yield _proved((math.log(2) + each - level)[low >= 0], "two tails")
+    yield proof_gives((math.log(2) + each - level)[low >= 0], "two tails")
     ours = *bounds.band(u, m, log), bounds.log_outside_band(u, m, log)
     yield agrees("band and its chance", *zip(ours, (low, high, outside), strict=True))
 
@@ -170,7 +176,7 @@ def one_sample_size(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 def computable_radius(setting: Setting, constants: stated.Radius = None) -> Iterator[Evidence]:
     constants = constants or setting.radius
     x, u, u_hat = stated.inside_the_band()
-    error, least = abs(u_hat - u), quote("C8", "The pair $(?,?)$ also works")
+    error, least = abs(u_hat - u), quote("C8", r"$\hat u\ge0$, … The pair $(?,?)$ also works")
     a, b = (entry.exact() for entry in least)
     yield x.decide("(∗∗) implies (∗)", error <= stated.radius(constants, x.of)(u_hat, 1))
     yield x.decide(f"the same with ({a}, {b})", error <= stated.radius((a, b), x.of)(u_hat, 1))
@@ -215,15 +221,15 @@ def good_event(setting: Setting, c: float | None = None) -> Iterator[Evidence]:
     low, _ = bounds.band(1, 1e6, np.log(n * T), c)
     union = np.log(2 * n * T) + bounds.log_simple_bound(low, 1, 1e6)
     bound = np.where(n == fewest(), simpler(T=T), chance(n=n, T=T))
-    yield _proved(union - np.log(bound), "2nT tails")
+    yield proof_gives(union - np.log(bound), "2nT tails")
 
     traces = setting.traces(UCB())
     good = np.concatenate([bounds.good_so_far(trace, c) for trace in traces])
     yield always("G holds on recorded runs", Method.SAMPLED, good, "epochs")
-    yield agrees("G, in a narrow band", *map(_narrow_event, traces))
+    yield agrees("G, in a narrow band", *starmap(_narrow_event, product(traces, (0.02, 0.2))))
 
 
-def _narrow_event(trace: Trace, c: float = 0.2) -> tuple[Any, Any]:
+def _narrow_event(trace: Trace, c: float) -> tuple[Any, Any]:
     """`good_so_far` and its definition, in a band so narrow that runs do leave it."""
     low, high = bounds.band(bounds.utilities(trace.market), np.maximum(trace.N, 1), trace.L, c)
     left = (trace.N > 0) & ((trace.u_hat < low) | (trace.u_hat > high))
@@ -233,7 +239,9 @@ def _narrow_event(trace: Trace, c: float = 0.2) -> tuple[Any, Any]:
 @checks("X4")
 def conditioning(setting: Setting) -> Iterator[Evidence]:
     quote(
-        "X4", "$n=2$, $K=1$, $T=1000$, $u=(1,1)$ and $r=(1,0.9999)$. After 610 … 609 … 609 counts"
+        "X4",
+        """$2/(nT)^2$. … $n=2$, $K=1$, $T=1000$, $u=(1,1)$ and $r=(1,0.9999)$. After 610 epochs, …
+        exactly 609 times only if all its 609 counts were 0.""",
     )
     L, N = log_term(2, 1000), 609
 
@@ -249,7 +257,9 @@ def conditioning(setting: Setting) -> Iterator[Evidence]:
 @checks("X5")
 def large_mean(setting: Setting) -> Iterator[Evidence]:
     tail, bound = bounds.log_upper_tail(4, 2, 93), bounds.log_simple_bound(4, 2, 93)
-    digits = quote("X5", r"$\mu=2$, $\Delta=1$ and $m=93$, the tail is $?$ and the bound is $?$")
+    words = r"""$\mu>0$ and $0\le\Delta\le1$, $\Pr[\bar x\ge(1+\Delta)\mu]\le e^{-m\mu\Delta^2/8}$.
+        For $\mu=2$, $\Delta=1$ and $m=93$, the tail is $?$ and the bound is $?$"""
+    digits = quote("X5", words)
     quoted = abs(np.exp([tail, bound]) - [number() for number in digits]) < 0.0005e-11
     yield compare("tail, against the bound", Method.EXACT, tail, ">", bound, log=True)
     yield always("the four digits quoted", Method.EXACT, quoted)

@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from .. import markets
+from ..engine.simulation import simulate
 from ..engine.trace import Trace
+from ..policies import UCB
 from . import stated
 from .evidence import TOLERANCE, Evidence, Method, always, compare, compare_pairs, sampled
 from .exact import Exact
@@ -39,6 +42,16 @@ def _shown(witness: Witness) -> tuple[Any, Any]:
     lengths = trace.counts.sum(axis=1) + 1
     last = np.isin(range(trace.market.n), result.offer[0])
     return np.vstack([trace.offered, last]), np.append(lengths, trace.T - lengths.sum())
+
+
+def _many_short_runs(setting: Setting) -> Evidence:
+    """Only run 0 can be recorded. But with room for one item, any run's totals give its regret."""
+    market, T = markets.graded(5, 1), 100
+    result = simulate(market, UCB(0.05, 0.05), T, 40, setting.seed, progress=False)
+    R, shown = stated.revenues(market, np.eye(market.n)), result.N + result.sold
+    ours = [*result.regret[:, -1], *shown.sum(axis=1)]
+    due = [*shown @ (R.max() - R), *[T] * len(shown)]
+    return compare("many short runs, by their totals", Method.PATHWISE, ours, "=", due, "values")
 
 
 @checks("F1", "The index uses ln T in place of L = ln(nT).", slip={"nT": "T"})
@@ -91,6 +104,7 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     for what, parts in ("reported regret", reported), ("a trace's E, R and regret", recorded):
         ours, replayed = np.concatenate(parts, axis=1)
         yield compare(f"{what}, against a replay", Method.PATHWISE, ours, "=", replayed, "values")
+    yield _many_short_runs(setting)
     # Each customer adds a term of mean 0 given the past, with a variance of at most 1/4.
     what, mean = "½ + an item's share, less its due", 0.5 + np.concatenate(surprises)
     customers = sum(trace.T for trace, _, _ in setting.witnesses)

@@ -61,7 +61,9 @@ def wrong_guess(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     # K utilities add up to the same for every K, so K = 1 stands for all.
     W, rest = (x.of(u, varepsilon=e, K=1) for u in (hidden, plain))
     best, R = (x.of(stated.revenue(), ru=U, U=U) for U in (W, h * W + others * rest))
-    yield x.decide("the claim, from M2's formula", best - R >= x.of(floor, varepsilon=e, h=h))
+    least = x.of(floor, varepsilon=e, h=h)
+    yield x.decide("the claim, from M2's formula", best - R >= least)
+    yield x.sharp(0.99 * (best - R) >= least)
 
     losses, pairs = [], []
     for K, epsilon, market, hits, S in _offers():

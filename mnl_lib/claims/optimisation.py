@@ -1,11 +1,15 @@
 """Checks of the best assortment, S1 to S6, against trying every set in fractions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 from math import comb
+from typing import Any
+
+import numpy as np
 
 from .. import assortment
+from .._validate import Floats
 from ..market import Market
 from . import stated
 from .algebra import Algebra
@@ -24,6 +28,25 @@ def _leaders(key: Sequence[Fraction], k: int) -> Items:
 def _best_prefix(shop: Exact, key: Sequence[Fraction]) -> Fraction:
     """The most that can be earned by ranking the items and taking the first few."""
     return max(shop.R[_leaders(key, k)] for k in range(shop.K + 1))
+
+
+def _larger_markets(setting: Setting) -> Iterator[tuple[Floats, Floats, int]]:
+    """(r, u, K), too large to try every set. Every second one is rounded, to make ties."""
+    rng = setting.rng("larger markets")
+    for j, n in enumerate(rng.integers(3, 30, 60)):
+        r, u = 5 * rng.random(n), np.exp(rng.normal(-1, 2, n))
+        yield np.ceil(r) if j % 2 else r, np.ceil(u) if j % 2 else u, int(rng.integers(n // 2)) + 1
+
+
+def _on_larger_markets(setting: Setting, method: Callable[..., Any]) -> Evidence:
+    """By S2, a set is optimal if its revenue is the top-K score at that revenue."""
+    R, pairs = stated.revenue(), []
+    for r, u, K in _larger_markets(setting):
+        found = method(r, u, K)
+        S = list(found.items)[:K]
+        beta = R(ru=r[S] @ u[S], U=u[S].sum())
+        pairs += [(np.sort(np.maximum((r - beta) * u, 0))[-K:].sum(), beta), (found.revenue, beta)]
+    return compare_pairs("larger markets, by S2's test", Method.EXACT, pairs, "=", "values")
 
 
 @checks("S1", "R(S) ≥ β exactly when the total score is at least 0.", slip={r"\beta": "0"})
@@ -68,7 +91,8 @@ def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
 
 @checks("S3", "One test fewer still brings the last feasible β within η.", stretch=2)
 def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
-    words = r"from $[0,1]$. After $?$ decision tests, … within $\eta$ of … at least $\beta^*-\eta$"
+    words = r"""$r_i\le1$ and $0<\eta<1$. … from $[0,1]$. After $?$ decision tests, … (or 0, …
+        within $\eta$ of … at least $\beta^*-\eta$"""
     [tests], gaps, losses, counted = quote("S3", words), [], [], []
     for shop, eta in product(setting.shops, (0.5, 0.25, 0.1, 2**-5, 0.01, 2**-10, 2**-16)):
         steps = assortment.bisection_steps(*shop.arguments, stretch * eta)
@@ -87,11 +111,19 @@ def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
     crossings, most = quote("S4", "at most $?$ times, which leaves at most $?$ candidate")
     pairs, sizes = [], []
     for shop in setting.shops:
-        sets = [step.items for step in assortment.candidate_steps(*shop.arguments)]
+        steps = assortment.candidate_steps(*shop.arguments)
         found = shop.R[assortment.best_candidate(*shop.arguments).items]
         pairs.append((float(_best_prefix(shop, shop.r) if by_price else found), float(shop.best)))
-        sizes.append((len(sets), most(n=shop.n)))
+        sizes.append((len(steps), most(n=shop.n)))
     yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
+    yield _on_larger_markets(setting, assortment.best_candidate)
+    listed = []
+    for r, u, K in islice(_larger_markets(setting), 0, None, 2):
+        sets = {step.items for step in assortment.candidate_steps(r, u, K)}
+        for beta in np.linspace(0, r.max(), 50, endpoint=False):
+            top = np.argsort((beta - r) * u)[: min(K, sum(r > beta))]
+            listed.append(tuple(sorted(top)) in sets)
+    yield always("each top-K set is a candidate", Method.GRID, listed, "targets")
     yield compare_pairs("candidates", Method.EXACT, sizes, "≤", "markets")
     # Each pair among the n lines and the axis crosses once, and k crossings leave k + 1 pieces.
     counts = [
@@ -110,16 +142,19 @@ def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
         steps = assortment.newton_steps(*shop.arguments)
         found = steps[0] if one_step else assortment.best_assortment(*shop.arguments)
         pairs.append((float(shop.R[found.items]), float(shop.best)))
+    for market in [*(shop.arguments for shop in setting.shops), *_larger_markets(setting)]:
+        steps = assortment.newton_steps(*market)
         rises += [steps[0].beta == 0] + [
             a.beta < b.beta and abs(a.revenue - b.beta) < TOLERANCE for a, b in pairwise(steps)
         ]
     yield compare_pairs("final revenue, against β∗", Method.EXACT, pairs, "=", "markets")
+    yield _on_larger_markets(setting, assortment.best_assortment)
     yield always("β rises to the last revenue", Method.EXACT, rises, "steps")
 
 
 @checks("S6", "With K < n, the K most expensive items with r > β∗ are optimal.", capped=True)
 def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
-    [bar], pairs = quote("S6", r"If $K=n$, the set $\{i:r_i>?\}$ is optimal"), []
+    [bar], pairs = quote("S6", r"If $K=n$, the set $\{i:r_i>?\}$ is optimal. … $K+1$"), []
     for shop in setting.shops:
         K = shop.K if capped else shop.n
         best = shop.best if capped else max(shop.R.values())
@@ -141,11 +176,16 @@ def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
 
 @checks("X1")
 def upper_end(setting: Setting) -> Iterator[Evidence]:
-    [quoted] = quote("X1", r"$n=K=2$, $u=(1,1)$, $r=(0.49,0.49)$ and $\eta=1/4$. … loses $?>\eta$")
+    words = r"""$n=K=2$, $u=(1,1)$, $r=(0.49,0.49)$ and $\eta=1/4$. From $[0,1]$ the upper end stops
+        at $?$, … loses $?>\eta$"""
+    end, quoted = quote("X1", words)
     shop, eta, low, high = Exact(Market([0.49, 0.49], [1, 1], 2)), 1 / 4, 0.0, 1.0
     while high - low > eta:  # Not `bisection_steps`, which would start from [0, max r].
         step = assortment.can_earn(*shop.arguments, (low + high) / 2)
         low, high = (step.beta, high) if step.feasible else (low, step.beta)
     loss = float(shop.best - shop.R[assortment.can_earn(*shop.arguments, high).items])
-    yield compare("loss at the upper end", Method.EXACT, loss, "=", quoted())
+    found = [high, loss]
+    yield compare(
+        "the upper end and its loss", Method.EXACT, found, "=", [end(), quoted()], "values"
+    )
     yield compare("that loss, against η", Method.EXACT, loss, ">", eta)

@@ -95,6 +95,7 @@ def epoch_revenue(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     x, unknowns = _any_epoch()
     a, b, c = (x.of(side, **unknowns) for side in (left, middle, floor))
     yield x.decide("the claim, from 0 ≤ ū − u ≤ 2CI", (a == b) & (b >= c))
+    yield x.sharp(b >= x.of(floor, **unknowns | {"radii": 0.99 * unknowns["radii"]}))
     traces, sides = setting.traces(), _terms(setting)
     yield on_epochs("(1+U)R, against Σ ru", traces, sides(left, middle), "=", everywhere)
     yield on_epochs("(1+U)R, against its floor", traces, sides(left, floor), "≥", _good_and_tried)
@@ -114,6 +115,7 @@ def epoch_regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     x.assume(unknowns["beta_star"] <= unknowns["R_bar"])
     a, b, c = (x.of(side, **unknowns) for side in (D, excess, radii))
     yield x.decide("both bounds on G, from R̄(S) ≥ β∗", (a <= b) & (b <= c))
+    yield x.sharp(a <= 0.99 * b, b <= 0.99 * c)
 
     traces, sides = setting.traces(), _terms(setting)
     yield on_epochs("0, against D", traces, sides(zero, D), "≤", everywhere)
@@ -135,12 +137,12 @@ def width(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     formula, A, B, untried = _width(slip)
     x, u, u_hat = stated.inside_the_band()
     excess = u_hat + stated.radius(setting.radius, x.of)(u_hat, 1) - u
-    narrow = excess <= x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B))
-    yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= x.of(root, u=u, z=1)) & narrow)
+    bound, most = x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B)), x.of(root, u=u, z=1)
+    yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= most) & (excess <= bound))
+    narrow = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
+    yield x.sharp(x.sqrt(u_hat) <= 0.99 * most, narrow | (u > 0), narrow | (u < 10**8))
 
     u, u_hat, z = band_points(setting.means)
-    used = (np.sqrt(u_hat) - np.sqrt(u)) / (root(u=u, z=z) - np.sqrt(u))
-    yield compare("√û − √u, over its bound", Method.GRID, used, "≤", 1, "points")
     bound = formula(u=u, z=z, A=A(), B=B())
     used = (u_hat + stated.radius(setting.radius)(u_hat, z) - u) / bound
     yield compare("û + CI − u, over the width", Method.GRID, used, "≤", 1, "points")
@@ -260,7 +262,7 @@ def given_the_good_event(setting: Setting) -> Iterator[Evidence]:
         low, high = bounds.band(1, m, log_term(1, 2))
         return low <= estimate(m, total) <= high
 
-    words = r"$n=1$, $u=1$ and $T=2$. … $X_1\le?$ and $X_1+X_2\le?$, … is $?<1$"
+    words = r"$n=1$, $u=1$ and $T=2$. … $X_1\le?$ and $X_1+X_2\le?$, … of $X_1$ is $?<1$"
     first, both, quoted = (number.exact() for number in quote("X6", words))
     good = [(x, y) for x in range(40) for y in range(40) if inside(1, x) and inside(2, x + y)]
     chance = {(x, y): Fraction(1, 2 ** (x + y + 2)) for x, y in good}
@@ -284,11 +286,16 @@ def every_assortment(setting: Setting) -> Iterator[Evidence]:
 @checks("X8")
 def last_epoch(setting: Setting) -> Iterator[Evidence]:
     shop = Exact(Market([1, 1], [1, 1], 2))
-    [quoted] = quote("X8", "$n=K=T=2$ and $r=u=(1,1)$, … length is $?>3$")
+    words = r"$u_i\le1$, … than $K+1$. Take $n=K=T=2$ and $r=u=(1,1)$, … is $?>3$. … tends to $?$"
+    quoted, limit = quote("X8", words)
     rest = 1 / shop.chances((0, 1))[NO_PURCHASE]  # An unfinished epoch has no memory.
     mean = sum(p * (e[-1].length + (not e[-1].completed) * rest) for p, e in shop.paths(T=2))
     yield compare("mean length of the last epoch", Method.FRACTIONS, mean, "=", quoted.exact())
     yield compare("against K + 1", Method.FRACTIONS, mean, ">", shop.K + 1)
+    length = np.arange(1, 200)
+    weight = length * stated.geometric(length - 1, 2)  # Its chance to contain a given customer.
+    mean = weight @ length / weight.sum()
+    yield compare("the mean as T grows", Method.EXACT, mean, "=", limit(U=2))
 
 
 @checks("X9")
@@ -297,7 +304,8 @@ def wald(setting: Setting) -> Iterator[Evidence]:
     earlier = [(p, epoch) for p, epochs in shop.paths(T=2) for epoch in epochs[:-1]]
     left = sum(p * shop.U(epoch.S) for p, epoch in earlier)
     right = sum(p * epoch.length for p, epoch in earlier)
-    words = "$n=K=T=2$ and $r=u=(1,1)$, … left side is $?$ and the right side is $?$"
+    words = r"""$1+U_\ell$, … $n=K=T=2$ and $r=u=(1,1)$, … left side is $?$ and the right side is
+        $?$. The index $\ell^*-1$"""
     quoted = [side.exact() for side in quote("X9", words)]
     yield compare("the two sides", Method.FRACTIONS, [left, right], "=", quoted, "values")
     yield compare("left, against right", Method.FRACTIONS, left, ">", right)

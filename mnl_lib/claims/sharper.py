@@ -14,7 +14,7 @@ from ..indices import kl_index
 from ..policies import KLUCB, UCB, LazyUCB
 from . import stated
 from .algebra import Algebra
-from .concentration import FRACTIONS, SHOP_SIZES, SIZES, tails
+from .concentration import FRACTIONS, SHOP_SIZES, SIZES, proof_gives, tails
 from .evidence import TOLERANCE, Evidence, Method, agrees, always, compare, grid
 from .formulas import Formula
 from .foundations import offers_the_best, records
@@ -93,24 +93,33 @@ def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     below, above = bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
     share = np.log(chance(n=2, T=size / 2) / size)  # Of each of the nT pairs of an item and an m.
     yield tails("chance of failing at one m", np.logaddexp(below, above), share)
+    yield proof_gives(np.log(2) - level(L=np.log(size)) - share, "C1 and C2")
 
     x = Algebra()  # Every term scales with z, so z is the unit.
     u, u_hat = x.squares("u/z", "û/z")
     [floor], known = quote("C3", r"$d(x,\mu)\ge?$"), {"u": u, "u_hat": u_hat, "z": 1}
     x.assume(u > 0, x.of(floor, x=u_hat, mu=u) <= x.of(level, L=1))
-    near = abs(x.sqrt(u_hat) - x.sqrt(u)) <= x.of(roots, **known)
-    yield x.decide("both bounds, from C3", near & (abs(u_hat - u) <= x.of(error, **known)))
     (a,), (b,) = x.squares("a"), x.reals("b")
     x.assume(a >= least[0], b >= least[1])
     excess = u_hat + stated.radius((a, b), x.of)(u_hat, 1) - u
     narrow = excess <= x.of(width, A=x.of(A, a=a, b=b), B=x.of(B, a=a, b=b), **known)
-    yield x.decide("optimism and width, for all (a, b)", (excess >= 0) & narrow)
+
+    def near(share: float) -> tuple[Any, Any]:
+        return (
+            abs(x.sqrt(u_hat) - x.sqrt(u)) <= share * x.of(roots, **known),
+            abs(u_hat - u) <= share * x.of(error, **known),
+        )
+
+    every_step = near(1)[0] & near(1)[1] & (excess >= 0) & narrow
+    yield x.decide("from C3 to the width, for all (a, b)", every_step)
+    yield x.sharp(near(0.99)[0], near(0.99)[1] | (u_hat > 0), near(0.99)[1] | (u < 10**6))
 
     u, u_hat, m, L = _event_points(setting)
     used = abs(u_hat - u) / error(u=u, u_hat=u_hat, z=L / m)
     yield compare("error, over its bound", Method.GRID, used, "≤", 1, "points")
 
-    pairs, (n, T) = [], grid([1, 10], [2, 1e9])
+    pairs: list[Any] = [(bounds.width_constants(), bounds.width_constants(*least))]
+    n, T = grid([1, 10], [2, 1e9])
     for a, b in least, (50, 7):
         ours, constants = bounds.width_constants(a, b), {"A": A(a=a, b=b), "B": B(a=a, b=b)}
         regret = bound(n=n, T=T, L=stated.log_term(n, T), **constants)

@@ -46,7 +46,7 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
     for row, part in enumerate(outcome.evidence):
         what, method, observed, claimed, slack, tested = map(_powers, display.cells(part))
         low, high = allowed(part)
-        y, line = -row - 0.68, rows / 19.5  # The height of a line of type.
+        y, line = -row - 0.68, rows / 20.7  # The height of a line of type.
         ax.plot([-1.1, 1.1], [y, y], color=style.PALE, linewidth=1)
         ax.plot([low, high], [y, y], color="#9fd8c5", linewidth=9, solid_capstyle="butt")
         ax.plot(0, y, "|", color=style.THEORY["color"], markersize=15, markeredgewidth=2.5)
@@ -57,7 +57,7 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
         numbers = f"{observed} {claimed if part.held else claimed.translate(NEGATED)}"
         how = f"{method}; {tested}"
         if part.method is Method.DECIDED:
-            numbers, slack, how = f"{'no' if part.held else 'a'} counterexample", "", method
+            numbers, slack, how = observed, "", method
         ax.text(1.1, y + 0.85 * line, numbers, size=10.5, ha="right", color=ink)
         ax.text(-1.1, y + 0.85 * line, slack, size=10.5, color=ink)
         if not outcome.neighbour:
@@ -93,6 +93,6 @@ one_claim = Explorer(
         "A tail": {"id": "C4"},
         "The theorem": {"id": "P7"},
     },
-    height=4.5,
+    height=4.7,
     margins=(3.3, 0.2, 0.65, 0.35, 0.4),
 )
