@@ -94,6 +94,7 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
         total = np.cumsum(lengths * loss(beta_star=best, R=R))
         expected = np.interp(result.t, np.r_[0, lengths.cumsum()], np.r_[0, total])
         reported += [[result.regret[0], expected], [[trace.total_regret], total[-1:]]]
+        reported += [[result.switches[0, -1:], [np.diff(offered, axis=0).any(axis=1).sum()]]]
         reported += [[result.mean, sum(result.regret) / len(result.regret)]]
         recorded += [[trace.lengths, lengths[:-1]], [trace.revenues, R[:-1]]]
         recorded += [[trace.regret, total[:-1]]]
@@ -101,9 +102,12 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
         due = ((offered.T @ visits) * market.segments.T).sum(axis=1)
         surprises.append((result.sold[0] - due) / trace.T)
         sizes.append(np.full(market.n, trace.T))
-    for what, parts in ("reported regret", reported), ("a trace's E, R and regret", recorded):
+    for what, parts in (
+        ("regret and changes of set", reported),
+        ("a trace's E, R and regret", recorded),
+    ):
         ours, replayed = np.concatenate(parts, axis=1)
-        yield compare(f"{what}, against a replay", Method.PATHWISE, ours, "=", replayed, "values")
+        yield compare(f"{what}, replayed", Method.PATHWISE, ours, "=", replayed, "values")
     yield _many_short_runs(setting)
     # Each customer adds a term of mean 0 given the past, with a variance of at most 1/4.
     what, mean = "½ + an item's share, less its due", 0.5 + np.concatenate(surprises)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import islice, pairwise, product
+from itertools import pairwise, product
 from math import comb
 from typing import Any
 
@@ -30,18 +30,18 @@ def _best_prefix(shop: Exact, key: Sequence[Fraction]) -> Fraction:
     return max(shop.R[_leaders(key, k)] for k in range(shop.K + 1))
 
 
-def _larger_markets(setting: Setting) -> Iterator[tuple[Floats, Floats, int]]:
-    """(r, u, K), too large to try every set. Every second one is rounded, to make ties."""
-    rng = setting.rng("larger markets")
-    for j, n in enumerate(rng.integers(3, 30, 60)):
-        r, u = 5 * rng.random(n), np.exp(rng.normal(-1, 2, n))
-        yield np.ceil(r) if j % 2 else r, np.ceil(u) if j % 2 else u, int(rng.integers(n // 2)) + 1
+def _larger_markets(setting: Setting, tied: bool = False) -> Iterator[tuple[Floats, Floats, int]]:
+    """(r, u, K), too large to try every set. Whole numbers make ties common."""
+    rng = setting.rng(f"larger markets {tied}")
+    for n in rng.integers(3, 30, 30):
+        r, u, K = 5 * rng.random(n), np.exp(rng.normal(-1, 2, n)), int(rng.integers(n // 2)) + 1
+        yield (np.ceil(r), np.ceil(u), K) if tied else (r, u, K)
 
 
 def _on_larger_markets(setting: Setting, method: Callable[..., Any]) -> Evidence:
     """By S2, a set is optimal if its revenue is the top-K score at that revenue."""
     R, pairs = stated.revenue(), []
-    for r, u, K in _larger_markets(setting):
+    for r, u, K in *_larger_markets(setting), *_larger_markets(setting, tied=True):
         found = method(r, u, K)
         S = list(found.items)[:K]
         beta = R(ru=r[S] @ u[S], U=u[S].sum())
@@ -118,7 +118,7 @@ def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
     yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
     yield _on_larger_markets(setting, assortment.best_candidate)
     listed = []
-    for r, u, K in islice(_larger_markets(setting), 0, None, 2):
+    for r, u, K in _larger_markets(setting):
         sets = {step.items for step in assortment.candidate_steps(r, u, K)}
         for beta in np.linspace(0, r.max(), 50, endpoint=False):
             top = np.argsort((beta - r) * u)[: min(K, sum(r > beta))]

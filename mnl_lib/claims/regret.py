@@ -140,7 +140,7 @@ def width(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     bound, most = x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B)), x.of(root, u=u, z=1)
     yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= most) & (excess <= bound))
     narrow = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
-    yield x.sharp(x.sqrt(u_hat) <= 0.99 * most, narrow | (u > 0), narrow | (u < 10**8))
+    yield x.sharp((x.sqrt(u_hat) <= 0.99 * most) | (u > 0), narrow | (u > 0), narrow | (u < 10**8))
 
     u, u_hat, z = band_points(setting.means)
     bound = formula(u=u, z=z, A=A(), B=B())
