@@ -146,12 +146,12 @@ def test_a_readers_function_joins_the_race():
     assert "returned -1" in ch09.beat_kl.check(lambda N, purchases, L: -1).message
 
 
-def test_a_slow_function_gets_a_short_race():
+def test_a_function_in_plain_python_joins_too():
     def exact(N, purchases, L):
         return float(Fraction(int(purchases) + 1, int(N) + 1))
 
     with pytest.warns(mnl.SlowPolicyWarning):
-        assert ch09.race_with(exact).values()["T"] == 5000
+        assert "exact" in ch09.race_with(exact).render(T=1000)[1]
 
 
 def test_the_two_indices_almost_agree_on_a_popular_cake():

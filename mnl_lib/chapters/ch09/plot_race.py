@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import IndexPolicy, Market, MixedMarket, Policy, Result, SellerPolicy, markets, stream
+from ... import IndexPolicy, Market, MixedMarket, Policy, Result, markets, stream
 from ...engine import as_policy
 from ...engine.simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Seed, Slider, style
@@ -79,7 +79,7 @@ def _draw(
         yield Frame(_caption(results, last, shop), results[0].t[last] / T)
 
 
-def _race(guests: Callable[[], Sequence[Policy]], *rivals: str, T: int = 20_000) -> Explorer:
+def _race(guests: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
     explorer: Explorer = Explorer(
         partial(_draw, guests),
         {
@@ -87,7 +87,7 @@ def _race(guests: Callable[[], Sequence[Policy]], *rivals: str, T: int = 20_000)
             "market": Choice("market", list(MARKETS)),
             "n": Slider("items n", [*range(2, 13), 15, 20, 30, 50, 70, 100], 10),
             "K": Slider("capacity K", range(1, 21), 4),
-            "T": Slider.log("customers T", 1000, 10**7, T),
+            "T": Slider.log("customers T", 1000, 10**7, 20_000),
             "seed": Seed(),
         },
         alt="Mean regret curves of several policies with error bands, beside a row of dots for"
@@ -114,9 +114,7 @@ def _race(guests: Callable[[], Sequence[Policy]], *rivals: str, T: int = 20_000)
 def race_with(policy: PolicyLike) -> Explorer:
     """The race, joined by a policy, a function `index(N, purchases, L[, rng])` or a class."""
     guest = as_policy(policy)
-    # The opening picture is finished at once, so plain Python opens on a short race.
-    slow = isinstance(guest, SellerPolicy) or (isinstance(guest, IndexPolicy) and guest.why_slow)
-    return _race(lambda: [guest], "(8, 4)", "KL", "Thompson", T=5000 if slow else 20_000)
+    return _race(lambda: [guest], "(8, 4)", "KL", "Thompson")
 
 
 def my_policy(N: float, purchases: float, L: float) -> float:
