@@ -105,7 +105,8 @@ def _kth_largest(values: Floats, K: int) -> float:
 @compiled
 def _newton(r: Floats, u: Floats, K: int) -> tuple[Ints, float, list[float]]:
     """Repeat β ← R(top-K set at β) until β stops rising. Also returns each β that it tried."""
-    unit = r.max() or 1.0  # In this unit no product r_i·u_i can overflow.
+    # In this unit r_i·u_i cannot overflow, and a power of two leaves every tie as it was.
+    unit = 2.0 ** min(math.frexp(r.max())[1], 1023)
     r = r / unit
     best, beta, tried = np.empty(0, np.int64), 0.0, [0.0]
     while True:

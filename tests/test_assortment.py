@@ -132,3 +132,11 @@ def test_counting_and_listing(n, K):
     small = sorted(S for S in masks if len(S) <= K)
     assert sorted(mnl.all_assortments(n, K)) == small
     assert mnl.count_assortments(n, K) == len(small) - 1
+
+
+def test_newtons_steps_are_those_taken_even_among_ties():
+    rng = np.random.default_rng(0)
+    ties = [rng.integers(1, 6, (2, 5)) for _ in range(200)]
+    for r, u in [([5, 3, 1, 1, 2], [1, 1, 1, 3, 1]), *ties]:
+        first, second, *_ = mnl.newton_steps(r, u, 2)
+        assert second.beta == first.revenue
