@@ -35,6 +35,8 @@ def _pieces(tex: str, style: str, level: int = 0) -> str:
     if level == 3 or len(tex) <= SHORT or _WHOLE.search(tex):
         return rf'<span class="math">\({style}{html.escape(tex)}\)</span>'
     parts = _split(tex, [set(), _RELATIONS, {"+"}][level], _SPACES)
+    if level and len(parts) > 1 and len(parts[0]) < SHORT / 3:  # A lone symbol is no line.
+        parts[:2] = [parts[0] + parts[1].removeprefix("{}")]
     inner = "<wbr>".join(_pieces(part, style, level + 1) for part in parts)
     return f'<span class="group">{inner}</span>' if level and style and len(parts) > 1 else inner
 

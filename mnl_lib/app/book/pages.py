@@ -83,6 +83,19 @@ class Page:
                 link.unwrap()
         return missing
 
+    def into_handout(self) -> str:
+        """Strip the page to what goes on paper, light enough for all chapters to share a page."""
+        body = self.body
+        for element in body.select("details, form, .presets, .note, .verdict"):
+            element.extract()
+        for element in body.select("[id]"):
+            del element["id"]  # They would repeat.
+        for picture in body.select("img"):
+            picture["loading"] = "lazy"  # A browser loads them all before it prints.
+        for code in body.select("pre code"):
+            code.string = code.text
+        return str(body)
+
     def passages(self) -> Iterator[tuple[str, str, str]]:
         """The address, heading and text of each paragraph, but for those that are folded away."""
         title = self.body.select("h1")[0].text

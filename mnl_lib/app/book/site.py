@@ -83,10 +83,7 @@ def add_pages(chapters: Sequence[course.Chapter], files: Files, lectures: dict[s
 
     for before, page, after in zip([None, *pages], pages, [*pages[1:], None], strict=False):
         write(page.name, page.title, str(page.body), page=page, before=before, after=after)
-    whole = [*text, reference[0]]
-    for element in (element for page in whole for element in page.body.find_all(id=True)):
-        del element["id"]  # They would repeat.
-    write("whole", "The whole course", "".join(str(page.body) for page in whole))
+    write("whole", "The whole course", "".join(p.into_handout() for p in [*text, reference[0]]))
 
 
 def build_site(folder: Path, source: Path | None = None, seconds: float = frames.SECONDS) -> None:
