@@ -88,7 +88,9 @@ class Page:
         body = self.body
         for element in body.select("details, form, .presets, .note, .verdict"):
             element.extract()
-        for element in body.select("[id]"):
+        for element in body.select("a, .cell:not(.vote)"):
+            element.unwrap()
+        for element in body.find_all(id=True):
             del element["id"]  # They would repeat.
         for picture in body.select("img"):
             picture["loading"] = "lazy"  # A browser loads them all before it prints.

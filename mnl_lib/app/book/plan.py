@@ -62,11 +62,15 @@ class Plan:
                 return [first, not first]
             case "fixed":
                 return [start[i]]
-        if self.names[i] == "T" and inspect.isgeneratorfunction(self.explorer.draw):
-            # A long simulation takes time in proportion to T, so the longer ones come last.
-            quick = min(size, max(first + 1, STOPS))
-            return [*_coarse_first(first, quick), *range(quick, min(size, first + 4))]
-        return _coarse_first(first, size)
+        places = _coarse_first(first, size)
+        # A long simulation's time grows with its sizes, so the large ones come late, if at all.
+        if i in self.sizes and inspect.isgeneratorfunction(self.explorer.draw):
+            if self.names[i] == "T":
+                longer = range(first + 1, min(size, max(first + 4, STOPS)))
+                return [*_coarse_first(first, first + 1), *longer]
+            halfway = _coarse_first(first, (first + size + 1) // 2)
+            return list(dict.fromkeys([*halfway[:TOGETHER], *places]))
+        return places
 
     def _line(self, start: State, i: int) -> list[State]:
         """The settings that one control reaches."""
