@@ -116,10 +116,14 @@ def spins(x):
         print("here")
 
 
+def idles(x):
+    while True: pass  # noqa: E701  # fmt: skip
+
+
 def swallows(x):
     while True:
         try:  # noqa: SIM105
-            x.index(7)
+            [item for item in x].index(7)  # noqa: C416
         except:  # noqa: E722
             pass
 
@@ -133,7 +137,7 @@ def branches(x, depth=99):
     return depth and branches(x, depth - 1) + branches(x, depth - 1)
 
 
-@pytest.mark.parametrize("attempt", [spins, swallows, sleeps, branches])
+@pytest.mark.parametrize("attempt", [spins, idles, swallows, sleeps, branches])
 def test_an_endless_function_is_stopped_on_any_thread(attempt, capsys):
     verdicts = []
     exercise = total(endless="Mind the loop.")

@@ -32,7 +32,7 @@ NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:/(\d+\.?\d*))?(%?)$"
 
 FILLER = r"\b(and|both|only|the|answers?|options?|items?|is|are)\b"
 # In "B. It shrinks", the letter is a label, and the rest is the option's own text.
-LABEL = r"(?:^|[,;.\n]|\band)[\s(*-]*([a-f])\**(?:[.):。]| [-–—] | because)"
+LABEL = r"(?:^|[,;.\n]|\band)[\s(*-]*([a-f])\**(?:[.):。]| [-–—] |,? because)"
 
 
 def _plain(text: str) -> str:

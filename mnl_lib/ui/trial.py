@@ -1,5 +1,6 @@
 """Run a reader's code so that whatever it does, returning, raising or looping, is an outcome."""
 
+import dis
 import linecache
 import sys
 import sysconfig
@@ -8,8 +9,9 @@ import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 import numpy as np
@@ -44,6 +46,21 @@ class Outcome:
         return f"Line {line}, in {code.co_name}" + (f": {text}" if text else ".")
 
 
+@lru_cache
+def _spins(code: CodeType) -> bool:
+    """`while True: pass` is a jump to itself, which never begins a new line."""
+    return any("JUMP" in op.opname and op.argval == op.offset for op in dis.get_instructions(code))
+
+
+def _in_a_try(frame: Any) -> bool:
+    while frame.f_code is not trial.__code__:
+        handlers = dis.Bytecode(frame.f_code).exception_entries  # type: ignore[attr-defined]
+        if any(entry.start <= frame.f_lasti < entry.end for entry in handlers):
+            return True
+        frame = frame.f_back
+    return False
+
+
 def trial(function: Callable[..., Any], *arguments: Any, seconds: float = SECONDS) -> Outcome:
     """Call `function`, and stop it if it runs for `seconds`.
 
@@ -51,22 +68,24 @@ def trial(function: Callable[..., Any], *arguments: Any, seconds: float = SECOND
     """
     spent, last, wall = 0.0, time.thread_time(), time.monotonic()
 
+    def on_line(frame: FrameType, event: str, _: Any) -> Any:
+        nonlocal spent, last, wall
+        if event in ("line", "opcode"):
+            now, clock = time.thread_time(), time.monotonic()
+            # Waiting is charged at a tenth, so that a loop which sleeps ends too.
+            spent += min(max(now - last, (clock - wall) / 10), LONGEST_STEP)
+            last, wall = now, clock
+            # Python lets a trace function raise only once, so wait for a line outside any `try`.
+            if spent > seconds and (spent > 1.5 * seconds or not _in_a_try(frame)):
+                raise Endless
+        return on_line
+
     def on_call(frame: FrameType, *_: Any) -> Any:
-        file, place = frame.f_code.co_filename, -1
-
-        def on_line(frame: FrameType, event: str, _: Any) -> Any:
-            nonlocal spent, last, wall, place
-            if event == "line":
-                now, clock = time.thread_time(), time.monotonic()
-                # Waiting is charged at a tenth, so that a loop which sleeps ends too.
-                spent += min(max(now - last, (clock - wall) / 10), LONGEST_STEP)
-                last, wall, before, place = now, clock, place, frame.f_lasti
-                # The head of a loop is the line to show, and is outside any `try` in its body.
-                if spent > seconds and (place <= before or spent > 1.5 * seconds):
-                    raise Endless
-            return on_line
-
-        return on_line if file.startswith(_CHAPTERS) or not file.startswith(_INSTALLED) else None
+        file = frame.f_code.co_filename
+        if file.startswith(_INSTALLED) and not file.startswith(_CHAPTERS):
+            return None
+        frame.f_trace_opcodes = _spins(frame.f_code)
+        return on_line
 
     debugger = sys.gettrace()
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
