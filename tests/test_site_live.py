@@ -12,11 +12,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from browsing import FIREFOX, open_firefox
 from PIL import Image
 from playwright.sync_api import expect
 
 from mnl_lib.app import course, notebooks
 from mnl_lib.app.book.site import build_site
+from mnl_lib.chapters import ch00, ch01
 from mnl_lib.ui import Choice, Explorer, Number, OneOf, Pick, Seed, Slider, Toggle
 
 BUILT = os.environ.get("MNL_BOOK")
@@ -235,8 +237,35 @@ def test_a_picture_that_does_not_arrive_is_not_replaced_by_the_last(page, book):
     expect(figure.locator("img")).to_be_hidden()
 
 
-def test_the_comparison_of_pictures_sees_the_smallest_step(book):
-    from mnl_lib.chapters.ch01 import newcomer
-
-    a, b = (newcomer.render(r=r)[0].png() for r in newcomer.controls["r"].values[50:52])
+def test_the_comparison_of_pictures_sees_the_smallest_step():
+    a, b = (ch01.newcomer.render(r=r)[0].png() for r in ch01.newcomer.controls["r"].values[50:52])
     assert differs(io.BytesIO(a), b) and not differs(io.BytesIO(a), a)
+
+
+def test_a_dragged_handle_never_jumps_back(page, book):
+    visit(page, book, PATHS[0])
+    figure = page.locator("figure.explorer", has=page.locator("[name=n]")).first
+    figure.locator("[name=K]").press("Home")  # From here only some of n's stops were drawn.
+    slider, places = figure.locator("[name=n]"), []
+    box = slider.bounding_box()
+    slider.hover(position={"x": 2, "y": box["height"] / 2})
+    page.mouse.down()
+    for x in range(2, int(box["width"]), 8):
+        page.mouse.move(box["x"] + x, box["y"] + box["height"] / 2)
+        places.append(int(slider.input_value()))
+    assert places == sorted(places) and len(set(places)) >= 3
+
+
+@pytest.mark.skipif(not FIREFOX, reason="needs Firefox")
+def test_firefox_moves_a_slider_and_typesets(book, tmp_path):
+    figure = "document.querySelector('[name=n]').closest('figure')"
+    shown = f"[{figure}.querySelector('img').src, {figure}.querySelector('figcaption').textContent]"
+    with open_firefox(tmp_path) as page:
+        page.goto((book / f"{PATHS[0].stem}.html").as_uri())
+        page.wait_for_function("document.querySelector('mjx-container svg')")
+        page.evaluate("document.querySelector('[name=n]').focus()")
+        page.press("Home")
+        page.wait_for_function(f"{figure}.dataset.frame && !{figure}.hasAttribute('aria-busy')")
+        address, said = page.evaluate(shown)
+    canvas, caption = ch00.watch.render(n=ch00.watch.controls["n"].values[0])
+    assert said == caption and not differs(book / "frames" / Path(address).name, canvas.png())

@@ -61,8 +61,9 @@ def _layout(explorer: Explorer, ink: int) -> dict[str, Any]:
     spans = sorted(tuple(ax.get_position().intervalx * width) for ax in canvas.axes)
     cuts = []
     for (_, end), (start, _) in itertools.pairwise(spans):
-        if blank := [x for x in range(int(end), int(start)) if not ink >> x & 1]:
-            cuts.append(max(x for i, x in enumerate(blank[:8]) if x == blank[0] + i) / width)
+        # Eight blank columns: fewer may be the gap between 10 and its exponent, or two words.
+        blank = (x + 6 for x in range(int(end), int(start) - 8) if not ink >> x & 0xFF)
+        cuts.append(next(blank, 0) / width)
     cut = min(cuts, key=lambda cut: abs(cut - 0.5), default=0)
     return {"width": width, "height": height, "cut": cut if 0.28 < cut < 0.72 else 0}
 

@@ -14,6 +14,11 @@ from nbformat import NotebookNode
 from . import cells
 from .pieces import Files
 
+RANGE = (
+    "The pictures on this page were drawn ahead of time, for some of the settings."
+    " The notebooks have the full range."
+)
+
 
 def _label(heading: Tag) -> Markup:
     """A heading's text and formulas without its links, to stand inside another link."""
@@ -32,6 +37,9 @@ class Page:
         if not body.h1:
             body.insert(0, title := Tag(name="h1"))
             title.string = name.replace("_", " ")
+        if first := body.find("figure", class_="explorer"):
+            first.insert_before(note := Tag(name="p", attrs={"class": "note"}))
+            note.string = RANGE
         taken: set[str] = set()
         for element in body.select("h1, h2, h3, h4, blockquote[data-claim]"):
             # A heading's id is the one that Jupyter gives it, so links to it work in both.

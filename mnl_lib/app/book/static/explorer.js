@@ -46,7 +46,7 @@
       sum + (j === i ? missed(control, from[i], wanted, state[i]) : weight * apart(control, from[j], state[j])), 0));
     const best = costs.indexOf(Math.min(...costs));
     // Under a finger the handle waits until the next stop is the nearer one, or it would flicker.
-    const early = dragging && Math.abs(frames[best][0][i] - wanted) > Math.abs(from[i] - wanted);
+    const early = dragging && Math.abs(frames[best][0][i] - wanted) >= Math.abs(from[i] - wanted);
     return early || costs[best] >= NEVER ? now : best;
   }
 
