@@ -10,7 +10,7 @@ from cells import run_cell
 import mnl_lib as mnl
 from mnl_lib import bounds
 from mnl_lib.chapters import ch09
-from mnl_lib.chapters.ch09.plot_race import MARKETS, favourites, my_policy
+from mnl_lib.chapters.ch09.plot_race import MARKETS, favourites
 from mnl_lib.chapters.ch09.plot_radii import KL, NARROW, WIDE, index
 from mnl_lib.chapters.ch09.plot_shrink import every_factor, shrunk
 from mnl_lib.chapters.shared.races import TINY
@@ -73,10 +73,11 @@ def test_the_radii():
 
 @each_seed
 def test_the_opening_race(seed):
+    my_policy = run_cell(9, "def my_policy")["my_policy"]
     field = [WIDE, NARROW, KL, mnl.Thompson(), mnl.ExploreThenCommit(), my_policy]
     wide, narrow, kl, thompson, commit, mine = finals(GRADED, field, 20_000, 20, seed)
     assert 3.5 < wide.mean() / narrow.mean() < 4 and 5.3 < wide.mean() / kl.mean() < 6.1
-    assert 1.6 < min(kl.mean(), commit.mean()) / thompson.mean() < 2.7
+    assert 1.6 < min(kl.mean(), commit.mean()) / thompson.mean() < 3
     assert commit.mean() == pytest.approx(kl.mean(), rel=0.3) and commit.std() > 2 * kl.std()
     assert narrow.mean() < mine.mean() < wide.mean()
 

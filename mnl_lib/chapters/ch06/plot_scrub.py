@@ -143,7 +143,7 @@ class Stacked(Explorer):
 
 
 def _own(market: MixedMarket) -> Explorer:
-    explorer = showing(scrub, drawable(market, MOST_ITEMS), MOST_ITEMS, "The end", "No optimism")
+    explorer = showing(scrub, drawable(market, MOST_ITEMS), "The end", "No optimism")
     return replace(explorer, height=scrub.height + 0.3 * max(market.n - 12, 0))
 
 

@@ -130,7 +130,7 @@ def _draw(
 
 
 def _own(market: MixedMarket) -> Explorer:
-    explorer = showing(ladder, drawable(market, MOST_ITEMS), MOST_ITEMS, "Start at the bottom")
+    explorer = showing(ladder, drawable(market, MOST_ITEMS), "Start at the bottom")
     if reason := above_one(market):
         raise ValueError(f"the proof does not cover this market.{reason} ch06.scrub can show it.")
     horizons = [T for T in SIZES["T"].values if market.n * T <= MOST_RECORDED]

@@ -2,11 +2,10 @@
 
 from .challenge import beat_kl
 from .exercises import covered, first_lesson, kl_by_bisection
-from .plot_race import own_race, race, race_with
+from .plot_race import race, race_with
 from .plot_radii import radii
 from .plot_shrink import shrink
 
 __all__ = [
-    "beat_kl", "covered", "first_lesson", "kl_by_bisection", "own_race", "race", "race_with",
-    "radii", "shrink",
+    "beat_kl", "covered", "first_lesson", "kl_by_bisection", "race", "race_with", "radii", "shrink",
 ]  # fmt: skip

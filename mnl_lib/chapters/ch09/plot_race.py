@@ -1,17 +1,17 @@
 """The race between policies, with a place for the reader's own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import IndexPolicy, Market, MixedMarket, Policy, Result, markets, stream
+from ... import Market, MixedMarket, Policy, Result, markets, stream
 from ...engine import as_policy
 from ...engine.simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Seed, Slider, style
 from ..shared import races
-from ..shared.own_market import above_one, money, round_unit, showing, unit
+from ..shared.own_market import above_one, at_most, money, round_unit, showing, unit
 from ..shared.races import look
 from ..shared.ties import losing_ties
 
@@ -54,11 +54,11 @@ def _caption(results: Sequence[Result], last: int, shop: MixedMarket) -> str:
 
 
 def _draw(
-    guests: Callable[[], Sequence[Policy]], left: Axes, key: Axes, right: Axes, *,
+    guests: Sequence[Policy], left: Axes, key: Axes, right: Axes, *,
     policies: Sequence[int], market: str | MixedMarket, n: int, K: int, T: int, seed: int,
 ) -> Iterator[Frame]:  # fmt: skip
     name, shop = (market, MARKETS[market](n, K)) if isinstance(market, str) else ("yours", market)
-    field, one = [*guests(), *races.picked(policies)], round_unit(shop)
+    field, one = [*guests, *races.picked(policies)], round_unit(shop)
     runs = stream([(shop, policy, T) for policy in field], RUNS, seed, allow_large_u=True)
     for results in runs if field else [[]]:
         races.key_panel(key, field, right)
@@ -79,7 +79,7 @@ def _draw(
         yield Frame(_caption(results, last, shop), results[0].t[last] / T)
 
 
-def _race(guests: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
+def _race(guests: Sequence[Policy], *rivals: str) -> Explorer:
     explorer: Explorer = Explorer(
         partial(_draw, guests),
         {
@@ -103,7 +103,7 @@ def _race(guests: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
             "Fifty items": {"n": 50, "K": 10, "T": 50_000},
         },
         cited=[{"market": name} for name in MARKETS],
-        for_market=lambda market: showing(explorer, market, MOST_ITEMS),
+        for_market=lambda market: showing(explorer, at_most(market, MOST_ITEMS)),
         panels=(1.6, 1, 1.45),
         height=4.0,
         margins=(1.1, 0.35, 0.65, 0.35, 0.2),
@@ -113,17 +113,7 @@ def _race(guests: Callable[[], Sequence[Policy]], *rivals: str) -> Explorer:
 
 def race_with(policy: PolicyLike) -> Explorer:
     """The race, joined by a policy, a function `index(N, purchases, L[, rng])` or a class."""
-    guest = as_policy(policy)
-    return _race(lambda: [guest], "(8, 4)", "KL", "Thompson")
+    return _race([as_policy(policy)], "(8, 4)", "KL", "Thompson")
 
 
-def my_policy(N: float, purchases: float, L: float) -> float:
-    """The chapter's example of a reader's function."""
-    if N == 0:
-        return 1.0
-    return min(1.0, purchases / N + 2 * np.sqrt(L / N))
-
-
-race = _race(list, "(32, 80)", "(8, 4)", "KL", "Thompson", "Commit")
-# Compiled when first drawn, not on import.
-own_race = _race(cache(lambda: [IndexPolicy(my_policy)]), "(8, 4)", "KL", "Thompson")
+race = _race([], "(32, 80)", "(8, 4)", "KL", "Thompson", "Commit")

@@ -17,18 +17,18 @@ def drawable(market: MixedMarket, most: int) -> Market:
             "this picture needs a Market, with one utility for each item; a MixedMarket has one"
             " for each item and segment"
         )
-    _fits(market, most)
+    at_most(market, most)
     return market
 
 
-def _fits(market: MixedMarket, most: int) -> None:
+def at_most(market: MixedMarket, most: int) -> MixedMarket:
     if market.n > most:
         raise ValueError(f"this picture draws up to {most:,} items; the market has {market.n:,}")
+    return market
 
 
-def showing(explorer: Explorer, market: MixedMarket, most: int, *presets: str) -> Explorer:
+def showing(explorer: Explorer, market: MixedMarket, *presets: str) -> Explorer:
     """The explorer with this market in place of the controls that chose one, and these presets."""
-    _fits(market, most)
     fixed = {"market": market, "n": market.n, "K": market.K}
     return replace(
         explorer,
