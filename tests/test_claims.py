@@ -68,7 +68,7 @@ def test_the_false_alarm_budget(report):
     tests = sum(part.relation == "≈" for outcome in report for part in outcome.evidence)
     setting = claims.setting.Setting()
     good_event = sum(2 / (market.n * setting.T) for market in setting.run_markets)
-    assert tests * evidence.FALSE_ALARM + good_event < 2e-5
+    assert (tests + 2) * evidence.FALSE_ALARM + good_event < 2.1e-5  # N1 and P7 are the other two.
 
 
 def test_the_allowance_keeps_its_false_alarm_rate():
@@ -243,6 +243,11 @@ def test_dependants():
 def test_a_readers_market_in_any_unit():
     market = mnl.Market([30, 24, 0, 18, 9], [0.1, 0.5, 1, 0.7, 0], 2)
     assert claims.check(*TRUE, market=market).failed == []
+
+
+def test_the_largest_utility_that_is_allowed():
+    keen = mnl.Market([1, 2], [100, 3], 2)
+    assert claims.check("C9", market=keen, allow_large_u=True, T=1_000).failed == ["C9"]
 
 
 @pytest.mark.parametrize(

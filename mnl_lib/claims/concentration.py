@@ -11,6 +11,7 @@ import numpy as np
 from .. import bounds
 from .._validate import Floats
 from ..assortment import best_assortment
+from ..bounds.walks import MAX_U
 from ..engine.trace import Trace
 from ..epochs import divergence, log_term, radius
 from ..indices import ucb_index
@@ -208,7 +209,7 @@ def good_event(setting: Setting, c: float | None = None) -> Iterator[Evidence]:
     chance, simpler, fewest = quote("C9", words)
     c = c or quote("C7", r"$$u-\sqrt{?uz}")[0]()
     pairs, between = [], []
-    for u, (n, T) in product(setting.means, ((1, 3), (2, 10), (6, 100))):
+    for u, (n, T) in product(np.minimum(setting.means, MAX_U), ((1, 3), (2, 10), (6, 100))):
         # n times one item's chance of ever leaving the band; a union bound over the items only.
         ever = bounds.ever_outside_band(u, T, log_term(n, T), c)[-1]
         pairs.append((n * ever / chance(n=n, T=T), 1))

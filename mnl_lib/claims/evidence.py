@@ -136,18 +136,21 @@ def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Eviden
     )
 
 
-def sampled(what: str, mean: Any, claimed: Any, size: Any, tested: int, unit: str) -> Evidence:
+def sampled(
+    what: str, mean: Any, claimed: Any, size: Any, tested: int, unit: str, variance: Any = None
+) -> Evidence:
     """Compare means of `size` independent draws in [0, 1] with their claimed values.
 
     The allowance is Bernstein's inequality, with a union bound over the means, so it needs no
     normal approximation. A draw in [0, 1] with mean p has variance at most p(1 − p), and one
-    with mean 0 is allowed nothing.
+    with mean 0 is allowed nothing. If each draw's mean depends on the earlier draws, claim the
+    average of those means, and give a bound on the `variance`.
     """
     mean, claimed = _flat(mean, claimed)
     if not len(mean):
         return compare(what, Method.SAMPLED, mean, "=", claimed, unit)._replace(relation="≈")
     level = math.log(2 * len(mean) / FALSE_ALARM) / size
-    allowance = np.sqrt(2 * level * claimed * (1 - claimed)) + 2 * level / 3
+    allowance = np.sqrt(2 * level * (variance or claimed * (1 - claimed))) + 2 * level / 3
     allowance = np.where(claimed == 0, TOLERANCE, allowance)
     room = allowance - abs(mean - claimed)
     j = _first_least(room / allowance)

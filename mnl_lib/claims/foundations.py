@@ -86,7 +86,7 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 
     reported: list[Any] = []
     recorded: list[Any] = []
-    surprises, sizes = [], []
+    sales = []
     for witness in setting.witnesses:
         (trace, result, _), (offered, lengths) = witness, _shown(witness)
         market, R = trace.market, stated.revenues(trace.market, offered)
@@ -100,8 +100,7 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
         recorded += [[trace.regret, total[:-1]]]
         visits = lengths[:, None] / (1 + offered @ market.segments.T) * market.shares
         due = ((offered.T @ visits) * market.segments.T).sum(axis=1)
-        surprises.append((result.sold[0] - due) / trace.T)
-        sizes.append(np.full(market.n, trace.T))
+        sales.append([result.sold[0] / trace.T, due / trace.T, np.full(market.n, trace.T)])
     for what, parts in (
         ("regret and changes of set", reported),
         ("a trace's E, R and regret", recorded),
@@ -109,7 +108,9 @@ def regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
         ours, replayed = np.concatenate(parts, axis=1)
         yield compare(f"{what}, replayed", Method.PATHWISE, ours, "=", replayed, "values")
     yield _many_short_runs(setting)
-    # Each customer adds a term of mean 0 given the past, with a variance of at most 1/4.
-    what, mean = "½ + an item's share, less its due", 0.5 + np.concatenate(surprises)
-    customers = sum(trace.T for trace, _, _ in setting.witnesses)
-    yield sampled(what, mean, 0.5, np.concatenate(sizes), customers, "customers")
+    shares, chances, sizes = np.concatenate(sales, axis=1)
+    what, customers = (
+        "an item's share, against its chance",
+        sum(w.trace.T for w in setting.witnesses),
+    )
+    yield sampled(what, shares, chances, sizes, customers, "customers", variance=1 / 4)

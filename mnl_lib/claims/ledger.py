@@ -100,7 +100,7 @@ def quote(id: str, words: str, slip: Slip = None, /, **terms: str) -> list[Formu
     pattern = "".join(wild.get(token, re.escape(f"{token} ")) for token in spaced(words).split())
     found = re.search(f" {pattern}", f" {spaced(LEDGER[id].statement + LEDGER[id].counterexample)}")
     if not found:
-        raise Misquoted(f"{id} does not say: {words}")
+        raise Misquoted(f"{id} does not say: {' '.join(words.split())}")
     edits = {spaced(term): f"{name} " for name, term in terms.items()}
     edits |= {spaced(right): spaced(wrong) for right, wrong in (slip or {}).items()}
     any_edit = f"(?<![^ ])({'|'.join(map(re.escape, edits))})"

@@ -142,7 +142,7 @@ def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
         steps = assortment.newton_steps(*shop.arguments)
         found = steps[0] if one_step else assortment.best_assortment(*shop.arguments)
         pairs.append((float(shop.R[found.items]), float(shop.best)))
-    for market in [*(shop.arguments for shop in setting.shops), *_larger_markets(setting)]:
+    for market in [*(shop.arguments for shop in setting.shops), *_larger_markets(setting, True)]:
         steps = assortment.newton_steps(*market)
         rises += [steps[0].beta == 0] + [
             a.beta < b.beta and abs(a.revenue - b.beta) < TOLERANCE for a, b in pairwise(steps)
