@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
-from itertools import product, starmap
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -71,6 +72,7 @@ def _tails_and_sums() -> Iterator[tuple[Any, Any]]:
     law = reduce(lambda x, y: np.convolve(x, y)[:30], [stated.geometric(k[:30], 1)] * 500)
     yield bounds.log_lower_tail(k[:30] / 500, 1, 500), np.log(law.cumsum())  # Below 10⁻¹⁰⁰.
     yield bounds.log_upper_tail(0, 1, 5), 0
+    yield bounds.log_pmf(k, 1), np.log(stated.geometric(k, 1))
     for mu, m in product((0.1, 1.0), (1, 2, 5)):
         law = reduce(np.convolve, [stated.geometric(k, mu)] * m)[: len(k)]
         below, above, at = np.log(law.cumsum()), np.log(law[::-1].cumsum()[::-1]), k[1:200]
@@ -227,14 +229,18 @@ def good_event(setting: Setting, c: float | None = None) -> Iterator[Evidence]:
     traces = setting.traces(UCB())
     good = np.concatenate([bounds.good_so_far(trace, c) for trace in traces])
     yield always("G holds on recorded runs", Method.SAMPLED, good, "epochs")
-    yield agrees("G, in a narrow band", *starmap(_narrow_event, product(traces, (0.02, 0.2))))
+    walks = [np.log(bounds.ever_outside_band(1, 5, 1, *given)) for given in ((), (c,))]
+    yield agrees("G and its chance", *_at_the_edges(traces[0]), walks)
 
 
-def _narrow_event(trace: Trace, c: float) -> tuple[Any, Any]:
-    """`good_so_far` and its definition, in a band so narrow that runs do leave it."""
-    low, high = bounds.band(bounds.utilities(trace.market), np.maximum(trace.N, 1), trace.L, c)
-    left = (trace.N > 0) & ((trace.u_hat < low) | (trace.u_hat > high))
-    return bounds.good_so_far(trace, c).sum(), (left.any(axis=1).cumsum() == 0).sum()
+def _at_the_edges(trace: Trace) -> Iterator[tuple[Any, Any]]:
+    """`good_so_far` on made-up histories: untried, just inside (**), just outside, and back."""
+    u = bounds.utilities(trace.market)
+    for m, end in product((1, 1_000), stated.band()):
+        N = np.outer([0, m, m, m], np.ones(len(u)))
+        u_hat = u + np.outer([0, 0.999, 1.001, 0], end(u=u, z=trace.L / m) - u)
+        yield bounds.good_so_far(replace(trace, N=N, purchases=N * u_hat)), [1, 1, 0, 0]
+    yield bounds.good_so_far(replace(trace, N=0 * N, purchases=0 * N), c=1e-9), 1
 
 
 @checks("X4")

@@ -85,6 +85,9 @@ def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
         pairs.append((float(shop.score(S, beta)), float(most)))
         tie = abs(shop.best - beta) < TOLERANCE
         agree.append(len(S) <= shop.K and (tie or step.feasible == (shop.best >= beta)))
+    for (r, u, K), target in product(_larger_markets(setting, tied=True), range(4)):
+        S, values = list(assortment.can_earn(r, u, K, target).items), score(r=r, u=u, beta=target)
+        pairs.append((values[S].sum(), np.sort(np.maximum(values, 0))[-K:].sum()))
     yield compare_pairs("top-K score, against the best", Method.EXACT, pairs, "=", "targets")
     yield always("the test answers rightly", Method.EXACT, agree, "targets")
 
@@ -120,8 +123,10 @@ def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
     listed = []
     for r, u, K in _larger_markets(setting):
         sets = {step.items for step in assortment.candidate_steps(r, u, K)}
-        for beta in np.linspace(0, r.max(), 50, endpoint=False):
-            top = np.argsort((beta - r) * u)[: min(K, sum(r > beta))]
+        i, j = np.triu_indices(len(r), 1)
+        cuts = np.unique([0, *r, *np.clip((r[i] * u[i] - r[j] * u[j]) / (u[i] - u[j]), 0, r.max())])
+        for beta in (cuts[1:] + cuts[:-1]) / 2:
+            top = np.argsort((beta - r) * u)[: min(K, np.sum(r > beta))]
             listed.append(tuple(sorted(top)) in sets)
     yield always("each top-K set is a candidate", Method.GRID, listed, "targets")
     yield compare_pairs("candidates", Method.EXACT, sizes, "≤", "markets")

@@ -146,7 +146,8 @@ def width(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     bound = formula(u=u, z=z, A=A(), B=B())
     used = (u_hat + stated.radius(setting.radius)(u_hat, z) - u) / bound
     yield compare("û + CI − u, over the width", Method.GRID, used, "≤", 1, "points")
-    yield agrees("width", (bounds.width(u, 7, 7 * z), bound), (bounds.width(1, 0, 1), untried()))
+    N = np.array([[1], [7]])
+    yield agrees("width", (bounds.width(u, N, N * z), bound), (bounds.width(1, 0, 1), untried()))
 
     def sides(trace: Trace) -> tuple[Any, Any]:
         u = utilities(trace.market)
