@@ -86,8 +86,8 @@ def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
         tie = abs(shop.best - beta) < TOLERANCE
         agree.append(len(S) <= shop.K and (tie or step.feasible == (shop.best >= beta)))
     for (r, u, K), target in product(_larger_markets(setting, tied=True), range(4)):
-        S, values = list(assortment.can_earn(r, u, K, target).items), score(r=r, u=u, beta=target)
-        pairs.append((values[S].sum(), np.sort(np.maximum(values, 0))[-K:].sum()))
+        S, values = assortment.can_earn(r, u, K, target).items, score(r=r, u=u, beta=target)
+        pairs.append((values[list(S)].sum(), np.sort(np.maximum(values, 0))[-K:].sum()))
     yield compare_pairs("top-K score, against the best", Method.EXACT, pairs, "=", "targets")
     yield always("the test answers rightly", Method.EXACT, agree, "targets")
 
@@ -121,7 +121,9 @@ def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
     yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
     yield _on_larger_markets(setting, assortment.best_candidate)
     listed = []
-    for r, u, K in _larger_markets(setting):
+    # Three lines that nearly meet: the middle one leads only for a moment.
+    close = np.array([0.9, 0.7 + 1e-6, 0.6]), np.array([0.5, 1, 2]), 1
+    for r, u, K in close, *_larger_markets(setting):
         sets = {step.items for step in assortment.candidate_steps(r, u, K)}
         i, j = np.triu_indices(len(r), 1)
         cuts = np.unique([0, *r, *np.clip((r[i] * u[i] - r[j] * u[j]) / (u[i] - u[j]), 0, r.max())])
