@@ -130,6 +130,10 @@ def test_her_notebook_becomes_the_book_and_stays_fresh(tmp_path, monkeypatch, ca
     assert "A new sentence." in page.text and again == frames
     assert "Running" not in said and "Drawing" not in said
 
+    save(path, text, new_code_cell("more = 1"), *code)
+    page, said, again = build()
+    assert "Running" in said and "Drawing" not in said
+
     (tmp_path / "mine.py").write_text(f"{MINE}10")
     page, said, changed = build()
     assert page.figcaption.text.endswith("is 10")

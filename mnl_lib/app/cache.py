@@ -56,7 +56,9 @@ def tidy(used: Iterable[Path]) -> None:
     keep, oldest = {path.name for path in used}, time.time() - KEPT_DAYS * 86400
     for entry in os.scandir(folder()):
         with suppress(OSError):  # Another build may be tidying too.
-            if entry.name not in keep and entry.stat().st_mtime < oldest:
+            if entry.name in keep:
+                os.utime(entry)
+            elif entry.stat().st_mtime < oldest:
                 os.unlink(entry)
 
 

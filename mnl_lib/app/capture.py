@@ -2,8 +2,8 @@
 
 import base64
 import os
+import pickle
 import sys
-from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ _opened: set[str] = set()
 
 def _show(explorer: Explorer) -> None:
     try:
-        packed = base64.b64encode(cloudpickle.dumps(explorer)).decode()
+        packed = base64.b64encode(pickle.dumps((sys.path, cloudpickle.dumps(explorer)))).decode()
     except Exception as error:  # It holds an open file, say.
         print(f"This picture moves only in the notebook: {error}", file=sys.stderr)
         explorer._ipython_display_()
@@ -67,16 +67,18 @@ def start() -> None:
 
 
 def finish() -> None:
-    """Show which files the run used: the library's, and the reader's code and data."""
-    modules = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
-    used = set()
-    for name in {*_opened, *filter(None, modules)}:
-        with suppress(OSError, ValueError):
-            path = Path(os.path.abspath(_HOME / name))
-            near = path.is_relative_to(_HOME) or not os.path.isabs(name)
+    """Show which files the run used: the chapters' drawings, and the reader's code and data."""
+    modules = {getattr(m, "__dict__", {}).get("__file__") for m in list(sys.modules.values())}
+    used = []
+    for name in filter(None, _opened | modules):
+        path = Path(os.path.abspath(_HOME / name))
+        if path.is_relative_to(LIBRARY):
+            wanted = path.is_relative_to(LIBRARY / "chapters")
+        else:
+            installed = any(map(path.is_relative_to, (sys.prefix, sys.base_prefix)))
             settings = any(part.startswith(".") for part in set(path.parts) - set(_HOME.parts))
-            hers = near and not settings and not path.is_relative_to(sys.prefix)
-            ours = path.is_relative_to(LIBRARY / "chapters")
-            if (hers or ours) and path.is_file() and "__pycache__" not in path.parts:
-                used.add(str(path))
-    display({"application/json": sorted(used)}, raw=True)
+            near = name in modules or not os.path.isabs(name) or path.is_relative_to(_HOME)
+            wanted = near and not installed and not settings
+        if wanted and os.path.isfile(path) and "__pycache__" not in path.parts:
+            used.append(str(path))
+    display({"application/json": used}, raw=True)

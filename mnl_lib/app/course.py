@@ -20,7 +20,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from . import cache, notebooks
 
 LIBRARY = Path(__file__).parents[1]
-EXPLORER = "application/vnd.mnl.explorer"  # An output that holds a pickled explorer, in base64.
+EXPLORER = "application/vnd.mnl.explorer"  # An output that holds an explorer: see capture.py.
 EXERCISE = "application/vnd.mnl.exercise+json"
 _WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
 CODE = r"(?m:^[ >]*(?P<fence>```+|~~~+)(?s:.*?)^[ >]*(?P=fence))|(?P<ticks>`+)[^`].*?(?P=ticks)"

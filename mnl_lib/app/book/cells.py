@@ -67,7 +67,7 @@ def _code(cell: NotebookNode, letters: list[str], files: Files) -> str:
     if asked and asked["kind"] != "code":
         return source * (len(lines) > 2) + pieces.exercise(asked, letters)
     if asked:
-        return f'{source}<p class="note">Write this in the chapter’s notebook, which checks it.</p>'
+        return f'{source}<p class="note">Do this one in the notebook, which checks it.</p>'
     outputs = "".join(_output(output, cell, files) for output in cell.outputs)
     if "setup" in tags(cell):
         return f"<details><summary>This chapter’s setup code</summary>{source}{outputs}</details>"

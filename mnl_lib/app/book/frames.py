@@ -77,9 +77,10 @@ def _control(plan: Plan, i: int, stops: list[Any]) -> dict[str, Any]:
 
 
 def _draw(packed: str, path: Path, name: str, result: str, seconds: float) -> None:
+    search, pickled = pickle.loads(base64.b64decode(packed))
     os.chdir(path.parent)  # Her drawing may use her own modules and data.
-    sys.path.insert(0, str(path.parent))
-    explorer = pickle.loads(base64.b64decode(packed))
+    sys.path[:] = [str(path.parent), *search]
+    explorer = pickle.loads(pickled)
     plan = Plan(explorer)
     frames: dict[State, dict[str, Any]] = {}
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote
 
 from bs4 import Tag
 from markupsafe import Markup, escape
@@ -71,24 +71,23 @@ class Page:
         Returns the targets that are missing, whose links become plain text.
         """
         missing = set()
-        for link in self.body.select("a[href]"):
+        for link in self.body.select("a[href], [src]"):
+            key = "href" if link.name == "a" else "src"
+            address = str(link.get(key, ""))
             if "claim" in link.get_attribute_list("class"):
-                link["href"] = homes[link.text]
-                continue
-            if re.match(r"[a-zA-Z][\w+.-]*:|[/#?]|$", str(link["href"])):
-                continue
-            target = urlsplit(str(link["href"]))
-            path = Path(os.path.normpath(folder / unquote(target.path)))
-            if path.suffix in (".ipynb", ".md", ".html") and path.stem in names:
-                link["href"] = (
-                    f"{quote(path.stem)}.html{'#' * bool(target.fragment)}{target.fragment}"
-                )
-            elif path.is_relative_to(folder) and os.path.isfile(path):
-                files[name := f"files/{path.relative_to(folder).as_posix()}"] = path
-                link["href"] = quote(name)
-            else:
-                missing.add(target.path)
-                link.unwrap()
+                link[key] = homes.get(link.text, address)
+            elif address not in files and not re.match(r"[a-zA-Z][\w+.-]*:|[/#?]|$", address):
+                target, mark, place = address.partition("#")
+                path = Path(os.path.normpath(folder / unquote(target.partition("?")[0])))
+                if path.suffix in (".ipynb", ".md", ".html") and path.stem in names:
+                    link[key] = f"{quote(path.stem)}.html{mark}{place}"
+                elif path.is_relative_to(folder) and os.path.isfile(path):
+                    files[name := f"files/{path.relative_to(folder).as_posix()}"] = path
+                    link[key] = f"{quote(name)}{mark}{place}"
+                else:
+                    missing.add(target)
+                    link.insert(0, str(link.get("alt", "")))
+                    link.unwrap()
         return missing
 
     def into_handout(self) -> str:
