@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .console import spell_out_symbols
 
-_OURS = {"-h", "--help", "--from"}
+_OURS = {"-h", "--help", "--from", "--chapters"}
 # The options of JupyterLab and Voilà that take no value. Asking them would take seconds.
 _FLAGS = """-y --allow-root --autoreload --classic-tree --collaborative --core-mode --custom-css
     --debug --dev-mode --expose-app-in-browser --extensions-in-dev-mode --generate-config
@@ -35,7 +35,9 @@ def _parser() -> argparse.ArgumentParser:
     verify.add_argument("--seed", type=int, default=0)
     verify.add_argument("--json", action="store_true", help="print the evidence as JSON")
     present = command("present", "open a lecture; other options go to Voilà")
-    present.add_argument("lecture", type=int, choices=(1, 2))
+    present.add_argument("lecture", nargs="?", type=int, choices=(1, 2))
+    text = "show these chapters instead, in this order: 0 1 4, or 0-2,4"
+    present.add_argument("--chapters", nargs="+", default=[], metavar="NUMBERS", help=text)
     figures = command("figures", "write the opening picture of every explorer", "figures")
     figures.add_argument("--format", choices=("png", "svg", "pdf"), default="png")
     site = command("site", "build the course as a static book", "site")
@@ -72,7 +74,7 @@ def _run(arguments: argparse.Namespace, options: list[str]) -> int:
         case "present":
             from .lectures.present import present
 
-            present(arguments.lecture, options, arguments.source)
+            present(arguments.lecture, options, arguments.source, arguments.chapters)
         case "figures":
             from .figures import write_figures
 

@@ -12,6 +12,7 @@ from ... import claims
 from ...ui import reading
 from .. import cache, course, notebooks
 from ..files import check_writable, deliver
+from ..lectures.pages import add_lectures
 from . import frames
 from .pages import Page
 from .pieces import TEMPLATES, Files, script
@@ -93,7 +94,7 @@ def build_site(folder: Path, source: Path | None = None, seconds: float = frames
     chapters = course.ready(paths)
     frames.draw(chapters, seconds)
     files = static()
-    add_pages(chapters, files, lectures={})
+    add_pages(chapters, files, add_lectures(chapters, files))
     deliver(files, folder)
     cache.tidy(path for path in files.values() if isinstance(path, Path))
     print(f"Built the book. Open {(folder / 'index.html').resolve().as_uri()}")

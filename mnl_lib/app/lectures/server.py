@@ -6,26 +6,46 @@ import webbrowser
 from collections.abc import Iterator
 from typing import Any
 
+from nbformat import NotebookNode
+from tornado.web import HTTPError
+from traitlets import Instance
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
+from . import live
+from .screens import Lecture
+
 DEFAULTS: dict[str, dict[str, Any]] = {
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
-    "VoilaConfiguration": {"template": "lecture", "theme": "light"},
+    "VoilaConfiguration": {"template": "lecture", "theme": "light", "show_tracebacks": True},
     "VoilaExecutor": {"allow_errors": True},  # Or the lecture would end at a cell that fails.
+    "VoilaExporter": {"filters": {"lay_out": f"{__package__}.live.lay_out"}},
+    "KernelRestarter": {"restart_limit": 0},  # A new kernel would know none of the explorers.
 }
 
 
 class LecturePage(TornadoVoilaHandler):
     async def get(self, path: str | None = None) -> None:
+        if path:  # Such as favicon.ico. Voilà would look for a file, and log that there is none.
+            self.set_status(204)
+            return
         # Reading this sets a cookie. Without it a page that closes may not stop its kernel.
         _ = self.xsrf_token
         await super().get(path)
 
 
 class LectureServer(Voila):
+    lecture = Instance(Lecture)
+
+    def _notebook(self, *_: Any, **__: Any) -> NotebookNode:
+        try:
+            return live.notebook(self.lecture)
+        except ValueError as error:
+            raise HTTPError(500, "%s", error) from error
+
     def init_handlers(self) -> list[Any]:
+        self.voila_configuration.prelaunch_hook = self._notebook
         return [
             (route, LecturePage if handler is TornadoVoilaHandler else handler, *settings)
             for route, handler, *settings in super().init_handlers()

@@ -1,25 +1,30 @@
 // Pages through the screens, and scales each to fit. The position is "#screen.step" in the address.
-(() => {
+addEventListener("DOMContentLoaded", () => {
   const byId = (id) => document.getElementById(id);
+  const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+  const warn = (text) => Object.assign(byId("trouble"), { textContent: text, hidden: !text });
   const stage = byId("stage");
-  const screens = [...document.querySelectorAll(".screen")];
-  const stepsOf = (screen) => [...screen.querySelectorAll(".step")];
+  if (!stage) return warn("The server stopped before the lecture was ready. Run mnl present again.");
+
+  const EXPLORER = ".mnl-explorer, figure.explorer";
+  const SLIDER = "[role=slider], [type=range]";
+  const screens = all(".screen");
+  const stepsOf = (screen) => all(".step", screen);
   // Every stop of the lecture, in order, as [screen, steps revealed].
   const stops = screens.flatMap((screen, i) => [0, ...stepsOf(screen)].map((_, step) => [i, step]));
   const clamp = (x, most) => Math.max(0, Math.min(x, most));
   let at = 0;
   let touched = false;
+  let typed = ""; // The number of a screen, until Enter.
   const current = () => screens[stops[at][0]];
 
   // Steps still to come keep their room, so revealing one moves nothing.
-  function fit() {
-    const screen = current();
-    const content = screen.firstElementChild;
-    const { clientWidth: width, clientHeight: height } = screen;
-    const explorer = screen.querySelector(".mnl-explorer");
-    let percent = explorer ? Math.floor((100 * width) / 1000) : 100;
+  function fit(screen) {
+    const content = screen.querySelector(".content");
+    const { clientWidth: width, clientHeight: height } = content.parentElement;
+    let percent = screen.querySelector(EXPLORER) ? Math.floor((100 * width) / 1000) : 100;
     // A caption that gets shorter must not move the slider under the lecturer's hand.
-    if (touched) percent = Math.round(100 * screen.dataset.scale);
+    if (touched && screen === current()) percent = Math.round(100 * screen.dataset.scale);
     for (; percent > 10; percent -= 2) {
       content.style.width = `${(100 * width) / percent}px`;
       const tall = (content.scrollHeight * percent) / 100 > height;
@@ -28,102 +33,143 @@
     screen.dataset.scale = content.style.scale = percent / 100;
   }
 
+  const hasArrows = (element) => element.closest(EXPLORER)?.querySelector(SLIDER) || element.matches(SLIDER);
+
+  function hint() {
+    byId("keys").textContent = typed ? `Go to screen ${typed}: press Enter`
+      : hasArrows(document.activeElement) ? "← →: slider \u2003 space: next"
+      : at ? "" : "→: next \u2003 24, Enter: screen 24 \u2003 F: full screen";
+  }
+
   function go(stop) {
     const previous = current();
     at = clamp(stop, stops.length - 1);
     const [index, revealed] = stops[at];
     const steps = stepsOf(current());
     if (current() !== previous) touched = false;
+    document.activeElement.blur();
     screens.forEach((screen, i) => (screen.inert = i !== index));
     steps.forEach((step, i) => (step.inert = i >= revealed));
-    byId("chapter").textContent = current().dataset.chapter;
-    byId("keys").hidden = index > 0;
     byId("steps").textContent = steps.length
       ? "●".repeat(revealed + 1) + "○".repeat(steps.length - revealed)
       : "";
     byId("number").textContent = `${index + 1} / ${screens.length}`;
     stage.style.setProperty("--done", at / Math.max(1, stops.length - 1));
     history.replaceState(null, "", `#${index + 1}${revealed ? `.${revealed}` : ""}`);
-    fit();
+    hint();
+    fit(current());
   }
 
-  function followAddress() {
-    const [screen, step] = location.hash.slice(1).split(".").map((part) => parseInt(part) || 0);
+  function jump(place) {
+    const [screen, step] = place.split(".").map((part) => parseInt(part) || 0);
     const index = clamp(screen - 1, screens.length - 1);
-    const first = stops.findIndex(([i]) => i === index);
-    go(first + clamp(step ?? 0, stepsOf(screens[index]).length));
+    go(stops.findIndex(([i]) => i === index) + clamp(step ?? 0, stepsOf(screens[index]).length));
   }
+
+  // She may add #24 to an address that ends in #12.
+  const followAddress = () => jump(location.hash.split(/#|%23/).at(-1));
 
   const MOVES = {
     PageDown: 1, ArrowRight: 1, ArrowDown: 1, " ": 1, End: Infinity,
     PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity,
   };
 
-  // A focused control keeps the keys that work it, but never a clicker's PageUp and PageDown.
-  function belongsToControl({ key, target }) {
-    if (key.startsWith("Page")) return false;
-    return target.matches(key === " " ? "input" : "[role=slider], select");
-  }
+  // The book's explorer, like the live one, gives the arrow keys to the slider that was used last.
+  const lastUsed = new WeakMap();
+  const sliderOf = (figure) => lastUsed.get(figure) ?? figure?.querySelector("[type=range]");
 
   function onKey(event) {
-    const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (key === "Escape") document.activeElement.blur();
-    if (key.toLowerCase() === "f" && !event.target.matches("select")) {
+    const { key, target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey || key === "Shift") return;
+    const writing = target.matches("select, textarea, input:not([type=range], [type=checkbox], [type=radio])");
+    // A control keeps the keys that work it, but never a clicker's PageUp and PageDown.
+    if (writing && !key.startsWith("Page")) return void (key === "Escape" && target.blur());
+    const number = typed;
+    typed = /^\d$/.test(key) ? (typed + key).slice(-3) : key === "Backspace" ? typed.slice(0, -1) : "";
+    if (key === "Escape") target.blur();
+    if (key.toLowerCase() === "f") {
       if (document.fullscreenElement) document.exitFullscreen();
       else document.documentElement.requestFullscreen();
     }
-    if (!(key in MOVES) || belongsToControl(event)) return;
+    hint();
+    if (key in MOVES && key !== " " && !key.startsWith("Page") && hasArrows(target)) {
+      const slider = sliderOf(target.closest("figure.explorer"));
+      if (!slider || slider === target) return;
+      slider.focus();
+      slider.value = clamp(+slider.value + MOVES[key], +slider.max);
+      slider.dispatchEvent(new Event("input", { bubbles: true }));
+    } else if (key === "Enter" && number) jump(number);
+    else if (!(key in MOVES) || (key === " " && target.matches("summary, [type=checkbox]:focus-visible"))) return;
+    else go(at + (key === " " && event.shiftKey ? -1 : MOVES[key]));
     event.preventDefault();
     event.stopPropagation();
-    document.activeElement.blur();
-    go(at + (key === " " && event.shiftKey ? -1 : MOVES[key]));
   }
 
-  // Browsers may break a line between a formula and the comma or full stop that follows it.
-  function keepPunctuation(formula) {
-    const text = formula.nextSibling;
-    const [marks] = text?.data?.match(/^[.,;:?)]+( ∎)?/) ?? [];
-    if (!marks) return;
-    text.splitText(marks.length);
-    const together = document.createElement("span");
-    together.style.whiteSpace = "nowrap";
-    formula.before(together);
-    together.append(formula, text);
+  function onClick({ target, detail }) {
+    const figure = target.closest("figure.explorer");
+    if (figure && target.matches("[type=range]")) lastUsed.set(figure, target);
+    if (detail && !target.closest("select, label:has(select)")) sliderOf(figure)?.focus({ preventScroll: true });
+    // A click marks the class's choice. The answer comes on its own screen.
+    const option = target.closest(".vote li button");
+    if (option) for (const b of all("li button", option.closest(".vote"))) b.ariaPressed = b === option && b.ariaPressed !== "true";
+  }
+
+  let finger = null;
+  function onTouch({ type, target, touches, changedTouches: [{ clientX: x, clientY: y }] }) {
+    const free = touches.length === 1 && visualViewport.scale < 1.05 && !target.closest("input, .widget-slider");
+    if (type === "touchstart") return void (finger = free && { x, y });
+    if (finger && Math.abs(x - finger.x) > 40 + Math.abs(y - finger.y)) go(at + Math.sign(finger.x - x));
+    finger = null;
   }
 
   function scaleStage() {
-    stage.style.scale = Math.min(innerWidth / stage.offsetWidth, innerHeight / stage.offsetHeight);
+    const { clientWidth: width, clientHeight: height } = document.documentElement;
+    stage.style.setProperty("--scale", Math.min(width / 1280, height / 720));
   }
 
   addEventListener("keydown", onKey, true);
+  addEventListener("click", onClick);
   addEventListener("hashchange", followAddress);
   addEventListener("resize", scaleStage);
+  addEventListener("beforeprint", () => screens.forEach(fit));
+  for (const type of ["touchstart", "touchend"]) addEventListener(type, onTouch);
+  for (const type of ["focusin", "focusout"]) addEventListener(type, hint);
+  addEventListener("focusin", ({ target }) => {
+    if (target.matches("figure.explorer [type=range]")) lastUsed.set(target.closest("figure"), target);
+  });
   byId("back").onclick = () => go(at - 1);
   byId("next").onclick = () => go(at + 1);
   // Formulas, fonts and pictures arrive late, and captions change.
-  const sizes = new ResizeObserver(() => requestAnimationFrame(fit));
+  const sizes = new ResizeObserver(() => requestAnimationFrame(() => fit(current())));
   for (const screen of screens) {
-    sizes.observe(screen.firstElementChild);
-    for (const type of ["pointerdown", "focusin"]) {
-      screen.addEventListener(type, () => (touched = true), true);
-    }
+    sizes.observe(screen.querySelector(".content"));
+    for (const type of ["pointerdown", "focusin"]) screen.addEventListener(type, () => (touched = true), true);
   }
   scaleStage();
   followAddress();
 
-  // Voilà sends no event when it has finished. A cell that failed must not hold the curtain down.
-  const drawn = (cell) =>
-    cell.querySelector(".mnl-explorer img")?.naturalWidth || cell.querySelector(".jp-RenderedText");
+  // A live lecture asks after its kernel, so that a loss shows before a slider is moved.
+  const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data")?.textContent ?? "{}");
+  let lost = "";
+  async function watch() {
+    const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`, { cache: "no-store" }).catch(() => null);
+    const now = reply?.ok ? ""
+      : reply?.status === 404 ? "Python has stopped, so the pictures cannot move. Reload this page."
+      : "The server has stopped, so the pictures cannot move. Run mnl present again, and use its new page.";
+    if (now !== lost) warn((lost = now));
+    if (!reply || reply.ok) setTimeout(watch, 2000);
+  }
+  if (kernelId) watch();
+
+  // Voilà sends no event when it has drawn the explorers.
   const giveUp = Date.now() + 60_000;
-  const waiting = setInterval(() => {
-    const ready = window.themeLoaded && [...document.querySelectorAll(".cell.explorer")].every(drawn);
-    if (!ready && Date.now() < giveUp) return;
+  const drawn = () => all(".live-explorer").every((holder) => holder.querySelector("img")?.naturalWidth);
+  const waiting = setInterval(async () => {
+    if (!drawn() && !lost && Date.now() < giveUp) return;
     clearInterval(waiting);
-    document.querySelectorAll(".screen mjx-container:not([display])").forEach(keepPunctuation);
-    document.fonts.ready.then(() => {
-      fit();
-      byId("curtain").remove();
-    });
-  }, 100);
-})();
+    if (!drawn() && !lost) warn("Some pictures did not load. Reload this page.");
+    await Promise.allSettled([MathJax.startup.promise, document.fonts.ready]);
+    fit(current());
+    byId("curtain").remove();
+  }, 50);
+});
