@@ -74,7 +74,7 @@ addEventListener("DOMContentLoaded", () => {
     PageUp: -1, ArrowLeft: -1, ArrowUp: -1, Home: -Infinity,
   };
 
-  // The book's explorer, like the live one, gives the arrow keys to the slider that was used last.
+  // In the book's explorer the arrow keys work the slider last used or, after a preset, the first.
   const lastUsed = new WeakMap();
   const sliderOf = (figure) => lastUsed.get(figure) ?? figure?.querySelector("[type=range]");
 
@@ -108,6 +108,7 @@ addEventListener("DOMContentLoaded", () => {
   function onClick({ target, detail }) {
     const figure = target.closest("figure.explorer");
     if (figure && target.matches("[type=range]")) lastUsed.set(figure, target);
+    if (target.matches("button[data-frame]")) lastUsed.delete(figure);
     if (detail && !target.closest("select, label:has(select)")) sliderOf(figure)?.focus({ preventScroll: true });
     // A click marks the class's choice. The answer comes on its own screen.
     const option = target.closest(".vote li button");
