@@ -123,11 +123,11 @@ def _library() -> str:
 
 def _name(path: Path, notebook: NotebookNode) -> str:
     ours = [LIBRARY / "app" / name for name in ("course.py", "capture.py")]
-    code = [(cell.source, _may_fail(cell)) for cell in _code(notebook)]
+    code = [(cell.source, may_fail(cell)) for cell in _code(notebook)]
     return cache.key(str(path), code, _library(), cache.digests(ours))
 
 
-def _may_fail(cell: NotebookNode) -> bool:
+def may_fail(cell: NotebookNode) -> bool:
     return bool(tags(cell) & {"raises-exception", "exercise"})
 
 
@@ -143,7 +143,7 @@ def _execute(path: Path, notebook: NotebookNode, name: str) -> None:
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
     cells = [
-        new_code_cell(cell.source, metadata={"tags": ["raises-exception"] * _may_fail(cell)})
+        new_code_cell(cell.source, metadata={"tags": ["raises-exception"] * may_fail(cell)})
         for cell in _code(notebook)
     ]
     capture = f"__import__('importlib').import_module('{__package__}.capture')"

@@ -31,6 +31,9 @@ def _picture(png: bytes) -> tuple[bytes, int]:
     """A small file of the picture, and a bit for each column of pixels that holds any ink."""
     image = Image.open(io.BytesIO(png)).convert("RGB")
     few = image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    palette = np.reshape(few.getpalette() or [], (-1, 3)).astype(np.uint8)
+    palette[palette.min(axis=1) > 251] = 255  # Averaging has made the paper faintly grey.
+    few.putpalette(palette.tobytes())
     few.save(out := io.BytesIO(), "webp", lossless=True, method=1, quality=30)
     inked = np.asarray(image.convert("L")).min(axis=0) < 245
     return out.getvalue(), int.from_bytes(np.packbits(inked, bitorder="little").tobytes(), "little")

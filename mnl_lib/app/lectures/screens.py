@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 
 from ..book import cells, prose
 from ..book.pieces import Files
-from ..course import EXERCISE, _may_fail, tags
+from ..course import EXERCISE, may_fail, tags
 
 COURSE = "The MNL bandit"
 LECTURES = {
@@ -56,7 +56,7 @@ def _errors(cell: NotebookNode) -> list[NotebookNode]:
 
 def _element(cell: NotebookNode, files: Files) -> Tag:
     """A cell as the class sees it: without its code or its warnings, and with its answer open."""
-    cell, failed = copy.copy(cell), bool(_errors(cell)) and not _may_fail(cell)
+    cell, failed = copy.copy(cell), bool(_errors(cell)) and not may_fail(cell)
     note = Tag(name="p")
     if cell.cell_type == "code":
         note.string = f"The cell that begins “{cell.source.strip().partition(chr(10))[0]}” failed."
@@ -93,7 +93,7 @@ def _chapter(name: str, content: Sequence[NotebookNode], files: Files) -> Iterat
         headings = (element or prose.markdown(cell.source)).select("h1, h2") if text else []
         title = title or next((h.decode_contents() for h in headings if h.name == "h1"), "")
         if not element:
-            if _errors(cell) and not _may_fail(cell):  # Later cells may be wrong for want of it.
+            if _errors(cell) and not may_fail(cell):  # Later cells may be wrong for want of it.
                 failures.append(_element(cell, files))
         # With code hidden, a cell that prints nothing would be a key press that shows nothing.
         elif cell.cell_type != "code" or element.contents:
