@@ -36,7 +36,7 @@ class Step(NamedTuple):
         return self.score >= self.beta
 
 
-@register_jitable(forceinline=True, _nrt=False, error_model="numpy")
+@register_jitable(forceinline=True, error_model="numpy")
 def revenue(r: Floats, u: Any, S: Iterable[int]) -> Any:
     """R(S) = Σ r_i u_i / (1 + Σ u_i). Each u_i may be an array, to treat many cases at once."""
     earned, weight = 0.0, 1.0

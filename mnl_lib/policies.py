@@ -42,6 +42,11 @@ class Policy:
         """Must every item's index be drawn anew before every epoch?"""
         return False
 
+    @property
+    def skips_draws(self) -> bool:
+        """May a simulator leave out the draws that, being at most 1, could not change the offer?"""
+        return False
+
     def opening(self, n: int, K: int, T: int) -> Opening:
         """Fixed sets to offer first, each with its number of epochs."""
         return []
@@ -109,6 +114,10 @@ class Thompson(Policy):
 
     index = indices.thompson_index
     random = True
+
+    @property
+    def skips_draws(self) -> bool:
+        return type(self).index is indices.thompson_index  # A subclass may lift the cap.
 
 
 @dataclass(frozen=True)

@@ -85,9 +85,12 @@ def test_a_random_function_is_redrawn_for_every_item():
     def own_thompson(N, purchases, L, rng):
         return min(1, 1 / rng.beta(1 + N, 1 + purchases) - 1)
 
+    class EveryDraw(mnl.Thompson):
+        skips_draws = False
+
     policy = mnl.IndexPolicy(own_thompson)
     assert not policy.why_slow
-    assert_same(run(policy), run(mnl.Thompson()))
+    assert_same(run(policy), run(EveryDraw()))
 
 
 def test_offers_are_optimal_under_wild_indices():

@@ -22,13 +22,12 @@ def prepare_offer(
         mean += shares[segment] * revenue(r, u[segment], S[:k])
         weight = 1.0
         for j in range(k):
-            weight += u[segment, S[j]]
-        scale = shares[segment] / weight
+            weight += u[segment, np.uint64(S[j])]
+        scale, so_far = shares[segment] / weight, 1.0
         cumulative[0] += scale
         for j in range(k):
-            cumulative[1 + j] += scale * u[segment, S[j]]
-    for j in range(k):
-        cumulative[1 + j] += cumulative[j]
+            so_far += u[segment, np.uint64(S[j])]
+            cumulative[1 + j] += scale * so_far
     return mean
 
 

@@ -11,7 +11,8 @@ from .._jit import hot, inlined
 from .._validate import Floats, Ints
 from .customers import choose, prepare_offer
 from .refresh import REFRESH
-from .shelf import EPOCHS, INDEX, SOLD, is_optimal, reoptimise, restart_tournament
+from .shelf import EPOCHS, INDEX, SOLD, reoptimise, restart_tournament, shortlist
+from .tournament import ROW, Tree
 
 # Where a run stands, so that it can stop after any customer and go on later.
 STATUS = np.dtype(
@@ -20,6 +21,7 @@ STATUS = np.dtype(
         ("epochs", np.int64),  # Epochs completed.
         ("opening_epochs", np.int64),  # Those of fixed sets, before the indices are first used.
         ("k", np.int64),  # Items on offer.
+        ("contenders", np.int64),  # Items with an index. They come first in the table.
         ("in_epoch", np.int64),  # Not 0 if the last customer bought.
         ("checkpoint", np.int64),  # Checkpoints passed.
         ("switches", np.int64),
@@ -35,10 +37,8 @@ STATUS = np.dtype(
 def note_new_offer(status: Any, t: int, gap: float) -> None:
     """From customer t + 1 on, each customer costs `gap` = β* − R(S)."""
     status["regret"] += status["gap"] * (t - status["offered_since"])
-    status["gap"], status["offered_since"] = (
-        max(gap, 0.0),
-        t,
-    )  # Rounding can put a tied set a hair above β*.
+    status["gap"] = max(gap, 0.0)  # Rounding can put a tied set a hair above β*.
+    status["offered_since"] = t
     status["switches"] += t > 0
 
 
@@ -61,36 +61,38 @@ def _write_log(log: Floats, epoch: int, table: Floats, items: Ints) -> None:
 
 def serve(
     refresh: Callable[..., int],
-    rule: tuple[float, float, float, bool, bool],
+    rule: tuple[float, float, float, bool, bool, bool],
     world: tuple[Floats, Floats, Floats, int, float],
-    state: tuple[Any, Floats, Ints, Floats, Floats],
+    state: tuple[Any, Floats, Ints, Tree, Floats],
     output: tuple[Ints, Floats, Floats],
     rng: np.random.Generator,
     last_customer: int,
     last_epoch: int,
 ) -> int:
     """Serve customers up to either limit. Returns the place of a faulty index, or -1."""
-    L, a, b, redraw_all, hold_offer = rule
+    L, a, b, redraw_all, skip_draws, hold_offer = rule
     r, u, shares, K, best = world  # Only the customers and the scorekeeper read u.
     statuses, table, items, tree, cumulative = state
     checkpoints, curves, log = output
     status = statuses[0]
     t, epochs, k, in_epoch = status["t"], status["epochs"], status["k"], status["in_epoch"] > 0
 
-    faulty = -1
+    playing, faulty = tree[: 2 * status["contenders"]], -1
     while t < last_customer and epochs < last_epoch and faulty < 0:
         pause = min(last_customer, checkpoints[status["checkpoint"]])
         while t < pause and epochs < last_epoch:
             # Before an epoch: update the indices, and offer the set that is best under them.
             if not (in_epoch or hold_offer):
-                everyone = redraw_all or epochs == status["opening_epochs"]
-                faulty = refresh(table, len(items) if everyone else k, L, a, b, rng)
+                faulty = refresh(table, 0, k, L, a, b, rng)
+                if faulty < 0 and (redraw_all or epochs == status["opening_epochs"]):
+                    m = shortlist(table, items, k, K) if skip_draws else len(items)
+                    faulty = refresh(table, k, m, L, a, b, rng)
+                    status["contenders"], playing = m, tree[: 2 * m]
+                    restart_tournament(table, playing, k)
                 if faulty >= 0:
                     break
-                if everyone:
-                    restart_tournament(table, tree, k)
-                if not is_optimal(table, tree, k, K):
-                    k = reoptimise(table, items, tree, k, K)
+                k, changed = reoptimise(table, items, playing, k, K)
+                if changed:
                     revenue = prepare_offer(cumulative, r, u, shares, items, k)
                     note_new_offer(status, t, best - revenue)
             if log.size and not in_epoch:
@@ -110,6 +112,8 @@ def serve(
                 table[SOLD, np.uint64(bought)] += 1
         note_checkpoint(status, t, checkpoints, curves)
 
+    if skip_draws and t == checkpoints[-1]:  # The draws left out can no longer disturb the run.
+        refresh(table, status["contenders"], len(items), L, a, b, rng)
     status["t"], status["epochs"], status["k"], status["in_epoch"] = t, epochs, k, in_epoch
     return faulty
 
@@ -118,13 +122,12 @@ def signature() -> Any:
     """The types of `serve`. It takes the policy by address, so one compiled copy runs them all."""
     real, whole, flag = types.float64, types.int64, types.boolean
     fixed = [types.Array(real, dimensions, "C", readonly=True) for dimensions in (1, 2, 1)]
+    statuses, tree = (typeof(np.zeros(1, row)) for row in (STATUS, ROW))
     return whole(
         types.FunctionType(REFRESH),
-        types.Tuple([real, real, real, flag, flag]),
+        types.Tuple([real, real, real, flag, flag, flag]),
         types.Tuple([*fixed, whole, real]),
-        types.Tuple(
-            [typeof(np.zeros(1, STATUS)), real[:, ::1], whole[::1], real[:, ::1], real[::1]]
-        ),
+        types.Tuple([statuses, real[:, ::1], whole[::1], tree, real[::1]]),
         types.Tuple([whole[::1], real[:, ::1], real[:, :, ::1]]),
         types.npy_rng,
         whole,

@@ -12,7 +12,7 @@ from ..assortment import all_assortments
 from .customers import choose, prepare_offer
 from .loop import note_checkpoint, note_new_offer
 from .run import Job, Run
-from .tournament import highest, new_tournament, replace
+from .tournament import Tree, highest, new_tournament, replace
 
 MAX_ARMS = 200_000
 
@@ -27,7 +27,7 @@ def arms(n: int, K: int) -> tuple[Ints, Ints]:
 @hot
 def serve_naively(
     world: tuple[Floats, Floats, Floats, int, float],
-    state: tuple[Any, Ints, Ints, Floats, Floats, Floats, Floats, Floats],
+    state: tuple[Any, Ints, Ints, Floats, Floats, Floats, Tree, Floats],
     checkpoints: Ints,
     curves: Floats,
     rng: np.random.Generator,
@@ -56,7 +56,7 @@ def serve_naively(
             sold[sets[arm, bought]] += 1
             rewards[arm] += r[sets[arm, bought]] / unit
         pulls[arm] += 1
-        replace(tree, arm, rewards[arm] / pulls[arm], 1 / math.sqrt(pulls[arm]), x)
+        replace(tree, (arm, arm, rewards[arm] / pulls[arm], 1 / math.sqrt(pulls[arm])), x)
         note_checkpoint(status, t + 1, checkpoints, curves)
     status["t"] = last_customer
     return arm

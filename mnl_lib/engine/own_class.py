@@ -96,7 +96,7 @@ class SellerRun(Run):
 
     def _serve(self, last_customer: int) -> None:
         # The status stays in local variables, as NumPy's scalars would cost more than a seller.
-        t, epochs, _, _, in_epoch, c, switches, since, gap, regret = self.status[0].item()
+        t, epochs, *_, in_epoch, c, switches, since, gap, regret = self.status[0].item()
         seller, N, sold, logging = self.seller, self.N, self.sold, bool(self.log.size)
         checkpoints, listed = self.job.checkpoints, None
         items, choices, cumulative, _ = self.offer
@@ -135,7 +135,7 @@ class SellerRun(Run):
                 self.curves[:, c] = regret + gap * (t - since), switches
                 c += 1
                 checkpoint = int(checkpoints[c % len(checkpoints)])
-        self.status[0] = t, epochs, 0, len(items), in_epoch, c, switches, since, gap, regret
+        self.status[0] = t, epochs, 0, len(items), 0, in_epoch, c, switches, since, gap, regret
 
     def _listed(self, S: Any, t: int) -> tuple[Any, ...]:
         try:

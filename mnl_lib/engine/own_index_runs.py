@@ -23,9 +23,12 @@ PATIENCE = 5  # Seconds of computing for one index, in a thread that Ctrl-C cann
 def _in_python(policy: IndexPolicy, function: Any) -> Callable[..., int]:
     """The refresh loop that asks Python for each index."""
 
-    def refresh(table: Floats, k: int, L: float, a: float, b: float, rng: Any) -> int:
-        records = zip(table[EPOCHS, :k].tolist(), table[SOLD, :k].tolist(), strict=True)
-        table[INDEX, :k] = [policy.ask(function, N, sold, L, rng) for N, sold in records]
+    def refresh(
+        table: Floats, first: int, stop: int, L: float, a: float, b: float, rng: Any
+    ) -> int:
+        part = table[:, first:stop]
+        records = zip(part[EPOCHS].tolist(), part[SOLD].tolist(), strict=True)
+        part[INDEX] = [policy.ask(function, N, sold, L, rng) for N, sold in records]
         return -1
 
     return refresh

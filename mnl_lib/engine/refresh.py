@@ -15,19 +15,21 @@ MAX_INDEX = 1e9  # Above this, rounding could hide which set is best.
 
 
 REFRESH = types.int64(
-    types.float64[:, ::1], types.int64, types.float64, types.float64, types.float64, types.npy_rng
+    types.float64[:, ::1], *[types.int64] * 2, *[types.float64] * 3, types.npy_rng
 )
 
 
 def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Callable[..., int]:
-    """The loop that applies `index` to the first k items of the table.
+    """The loop that applies `index` to the table's items, from place `first` up to `stop`.
 
     It returns the place of the first item whose index is out of range, or -1.
     """
     takes_rng, takes_constants = arity == 4, arity == 5
 
-    def refresh(table: Floats, k: int, L: float, a: float, b: float, rng: Any) -> int:
-        for place in range(k):
+    def refresh(
+        table: Floats, first: int, stop: int, L: float, a: float, b: float, rng: Any
+    ) -> int:
+        for place in range(max(first, 0), stop):
             N, purchases = table[EPOCHS, place], table[SOLD, place]
             if lazy and not is_power_of_two(int(N)):
                 continue

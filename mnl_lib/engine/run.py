@@ -16,7 +16,7 @@ from . import loop
 from .customers import prepare_offer
 from .own_code import PolicyError, Prints
 from .refresh import built_in
-from .shelf import EPOCHS, INDEX, REVENUE, SOLD
+from .shelf import EPOCHS, INDEX, SOLD, new_table
 from .tournament import new_tournament
 
 SLICE = 0.02  # Seconds in one compiled call, during which Ctrl-C goes unseen.
@@ -124,8 +124,7 @@ class EpochRun(Run):
         super().__init__(job, seed, j)
         market, policy = job.market, job.policy
         self.L = log_term(market.n, job.T)
-        self.table = np.zeros((4, market.n))
-        self.table[REVENUE] = market.r / (market.r.max() or 1.0)
+        self.table = new_table(market.r)
         self.items = np.arange(market.n, dtype=np.int64)
         self.state = (
             self.status,
@@ -148,7 +147,8 @@ class EpochRun(Run):
     def arguments(self) -> tuple[Any, ...]:
         """What `serve` takes between its `refresh` and its limits."""
         policy = self.job.policy
-        rule = (self.L, *(policy.constants or (0.0, 0.0)), policy.random, self.holding)
+        flags = policy.random, policy.skips_draws, self.holding
+        rule = (self.L, *(policy.constants or (0.0, 0.0)), *flags)
         return rule, self.world, self.state, (self.job.checkpoints, self.curves, self.log), self.rng
 
     def serve(self, last_customer: int) -> None:
@@ -157,6 +157,19 @@ class EpochRun(Run):
         faulty = self.call(loop.compiled_serve(), self.refresh, last_customer, self.phase_end)
         if faulty >= 0:
             raise PolicyError(f"{self.job.policy.name} gave the index {self.table[INDEX, faulty]}")
+        if self.done and self.log.size and self.job.policy.skips_draws:
+            self._draw_skipped()
+
+    def _draw_skipped(self) -> None:
+        """Complete the log. These draws could change no offer, so they may be made afterwards."""
+        cells = self.log.reshape(3, -1)[:, : self.epochs * len(self.items)]
+        for first in range(0, cells.shape[1], 100_000):  # Ctrl-C is seen in between.
+            part = cells[:, first : first + 100_000]
+            skipped = np.isnan(part[-1])
+            table = np.zeros((INDEX + 1, skipped.sum()))
+            table[EPOCHS:] = part[:, skipped]
+            self.refresh(table, 0, table.shape[1], self.L, 0.0, 0.0, self.rng)
+            part[-1, skipped] = table[INDEX]
 
     def call(self, serve: Any, refresh: Any, last_customer: int, last_epoch: int) -> int:
         return serve(refresh, *self.arguments, last_customer, last_epoch)
@@ -182,7 +195,7 @@ class EpochRun(Run):
             self._offer(S)
         elif self.holding:
             market = self.job.market
-            self.refresh(self.table, market.n, self.L, 0.0, 0.0, self.rng)
+            self.refresh(self.table, 0, market.n, self.L, 0.0, 0.0, self.rng)
             indices = self.table[INDEX, self.items.argsort()]
             self._offer(best_assortment(market.r, indices, market.K).items)
 
