@@ -50,7 +50,7 @@ def hears(exercise, words, attempt):
             mnl.markets.shop(2).best, mnl.brute_force(SHOP.r, SHOP.u, 2),
             max(mnl.all_assortments(6, 2), key=SHOP.revenue),
         ],
-        "room for only two": [SHOP.best, ["Tart", "Eclair"], [2, 3]],
+        "only two fit": [SHOP.best, ["Tart", "Eclair"], [2, 3]],
         "most expensive": [["Gateau", "Tart"]],
         "count from 1": [[2, 4]],
         "there is more": [[1], 3, [1, 1]],
@@ -291,7 +291,11 @@ def impatient(exercise):
         "exactly 0": [scored(lambda s, K: [i for i in np.argsort(-s)[:K] if s[i] >= 0])],
         "top scores": [scored(lambda s, K: sorted(s[s > 0])[-K:])],
         "at most K": [scored(lambda s, K: np.flatnonzero(s > 0))],
-        "smallest scores": [scored(lambda s, K: [i for i in np.argsort(s)[:K] if s[i] > 0])],
+        "Those are scores": [scored(lambda s, K: sorted(s)[-K:])],
+        "smallest scores": [
+            scored(lambda s, K: [i for i in np.argsort(s)[:K] if s[i] > 0]),
+            scored(lambda s, K: s.argsort()[:K]),
+        ],
         "is right": [
             scored(lambda s, K: np.argsort(-s[s > 0])[:K]),
             scored(lambda s, K: [i + 1 for i in np.argsort(-s)[:K] if s[i] > 0]),

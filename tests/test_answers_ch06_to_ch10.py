@@ -156,7 +156,7 @@ def f(u, N, L):
         ("range(1, N)", "np.arange(1.0, N)", ""),
         ("range(1, N)", "range(1, N + 1)", "too many"),
         ("1 + sum", "sum", "adds 1"),
-        ("range(1, N)", "range(N)", "ZeroDivisionError"),
+        ("range(1, N)", "range(N)", "That width is 1"),
         ("(4 + 32**0.5)", "10", "is right"),
         ("** 0.5 +", "** 1 / 2 +", "is right"),
         ("/ m", "/ N", "is right"),
@@ -269,8 +269,9 @@ def test_9_4_takes_any_kind_of_policy(monkeypatch):
 
     monkeypatch.setattr(ch09.challenge, "RUNS", 4)
     assert ch09.beat_kl.check(mnl.Thompson())
-    assert "KL-UCB has less regret" in ch09.beat_kl.check(Stubborn).message
-    assert "KL-UCB has less regret" in ch09.beat_kl.check(mnl.KLUCB()).message
+    assert "does at least as well" in ch09.beat_kl.check(Stubborn).message
+    tie = ch09.beat_kl.check(mnl.KLUCB())
+    assert "does at least as well" in tie.message and tie.detail.endswith("on the bakery.")
 
 
 UNCAPPED = """

@@ -6,6 +6,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from cells import run_cell
 
 import mnl_lib as mnl
 from mnl_lib import bounds, claims
@@ -143,17 +144,31 @@ def test_two_crowds_mislead_the_seller(seed):
     assert late_loss(mild, NARROW, seed)[0] < 0.001
 
 
-def test_the_data_frame_example_runs_as_printed(tmp_path, monkeypatch, capsys):
+def example(start):
+    """The block of Python in the chapter's text that begins so."""
     (path,) = (path for path in notebooks.paths() if path.stem.startswith("10_"))
-    cells = [cell.source for cell in nbformat.read(path, as_version=4).cells]
-    scope = {"mnl": mnl}
-    exec(next(cell for cell in cells if cell.startswith("teas =")), scope)
+    text = "\n".join(cell.source for cell in nbformat.read(path, as_version=4).cells)
+    return re.search(rf"```python\n({start}.*?)```", text, re.S)[1]
+
+
+@pytest.mark.parametrize("name", ["ch06.scrub", "ch07.ladder", "ch09.race"])
+def test_the_other_chapters_pictures_take_the_stall_as_printed(name):
+    imports, *_, call = example("from mnl_lib.chapters").splitlines()
+    exec(imports, scope := run_cell(10, "teas ="))
+    assert "n = 5, K = 3" in " ".join(
+        ax.get_title("left")
+        for ax in eval(call.replace("ch06.scrub", name), scope).render(T=1000)[0].axes
+    )
+
+
+def test_the_data_frame_example_runs_as_printed(tmp_path, monkeypatch, capsys):
+    scope = run_cell(10, "teas =")
     from_lists = scope.pop("stall")
     columns = {"name": scope["teas"], "margin": scope["margin"], "sales": scope["sales"]}
     monkeypatch.chdir(tmp_path)
     pd.DataFrame(columns).to_csv("teas.csv", index=False)
     capsys.readouterr()
-    exec(re.search(r"```python\n(import pandas.*?)```", "\n".join(cells), re.S)[1], scope)
+    exec(example("import pandas"), scope)
     assert scope["stall"].best == from_lists.best and scope["stall"].names == from_lists.names
     printed = capsys.readouterr().out
     assert all(from_lists.names[i] in printed for i in from_lists.best.items)

@@ -25,7 +25,7 @@ best_window = OneOf(
         (0, 1): "Those are the most expensive, but two customers in three walk past them.",
         (4, 5): "Those sell most often, but each sale brings in little.",
         (3, 4): "Those have the largest price × utility, but the scone takes the brownie's buyers.",
-        (1, 2, 3): "The eclair is one of the best three, but now there is room for only two.",
+        (1, 2, 3): "The eclair is one of the best three, but it loses its place when only two fit.",
         (2, 4): "Those are the eclair and the scone. Did you count from 1? The gateau is item 0.",
     },
     SHOP.names,

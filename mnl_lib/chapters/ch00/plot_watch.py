@@ -47,7 +47,7 @@ def _showroom(left: Axes, right: Axes, K: int, T: int, seed: int) -> Iterator[Fr
         right.set(yscale="log", ylim=(1e-3, 2), xlim=(0, 65), title="The 131 cars of 1990")
         right.set(xlabel="price, thousands of dollars", ylabel="true utility u")
         right.legend(loc="upper right", handletextpad=0.2)
-        yield Frame(_caption(result), result.progress)
+        yield Frame(_caption(result, "visitors", " thousand dollars"), result.progress)
 
 
 def first_offer(result: Result) -> tuple[int, ...]:
@@ -56,12 +56,12 @@ def first_offer(result: Result) -> tuple[int, ...]:
     return best_assortment(market.r, np.ones(market.n), market.K).items
 
 
-def _caption(result: Result) -> str:
+def _caption(result: Result, who: str = "customers", unit: str = "") -> str:
     market, offer = result.market, result.offer[0]
     t, regret = result.t.max(initial=1), result.mean.max(initial=0)
     right = len(set(offer) & set(market.best.items))
     return (
-        f"One run. After {t:,} customers the regret is {regret:,.0f}, which is"
+        f"One run. After {t:,} {who} the regret is {regret:,.0f}{unit}, which is"
         f" {regret / (t * market.best.revenue):.2%} of what the best set would have earned."
         f" The last set on show has {right} of the best set's {len(market.best.items)} and earns"
         f" {market.revenue(offer) / market.best.revenue:.1%} of the optimum."

@@ -13,10 +13,10 @@ _WEIGHTS = Market([1, 1], [200 / 500, 300 / 500], 2)
 
 from_counts = Number(
     1000 * _WEIGHTS.probabilities([0])[0],
-    "The first cake keeps its ratio of 2 to 5 against walking on, so it gets 2/7 of everyone.",
+    "The first cake keeps its ratio of 2 to 5 against walking away, so it gets 2/7 of everyone.",
     {
         200: "Some of the 300 who lost their favourite will take the other cake.",
-        500: "Not all of those 300 switch. Some of them walk on.",
+        500: "Not all of those 300 switch. Some of them walk away.",
         350: "The 300 do not split evenly. They split in proportion to the weights that remain.",
         400: "0.4 is the cake's utility. Its share is u/(1 + u).",
         _WEIGHTS.probabilities([0])[0]: "That is the share. How many is it out of 1,000?",
@@ -33,7 +33,7 @@ build_revenue = Function(
     "That is the first part of MNL-UCB. The algorithm will call it with its indices in place of u.",
     {
         lambda r, u, S: r[S] @ u[S] / u[S].sum(): (
-            "That averages over buyers only. Walking on adds 1 to the denominator."
+            "That averages over buyers only. Walking away adds 1 to the denominator."
         ),
         lambda r, u, S: r[S] @ u[S] / (1 + u.sum()): (
             "Cakes in the kitchen do not compete. The denominator sums over S only."
@@ -60,9 +60,9 @@ break_even = Number(
     "The price must beat what the window earns already. The bun's utility plays no part.",
     {
         SHOP.r[3:5] @ SHOP.u[3:5] / SHOP.u[3:5].sum(): (
-            "That is the average price of a sale. R(S) averages over those who walk on too."
+            "That is the average price of a sale. R(S) averages over those who walk away too."
         ),
-        SHOP.r[3:5].mean(): "Weight each price by its share, and count those who walk on.",
+        SHOP.r[3:5].mean(): "Weight each price by its share, and count those who walk away.",
         SHOP.r[4]: "The bun may be the cheapest cake and still help, since it wins new buyers.",
         SHOP.revenue([3, 4, 5]): "That is the revenue with the bun at 0.3. Leave the bun out.",
     },

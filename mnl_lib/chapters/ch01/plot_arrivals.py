@@ -34,11 +34,11 @@ def _darts(ax: Axes, S: Window, darts: Floats, choices: Ints) -> None:
     beside = {"transform": ax.get_yaxis_transform(), "va": "center", "fontsize": 11}
     heights = style.spread(tops - p / 2, 0.07, 0.97)
     for i, share, y in zip((NO_PURCHASE, *S), p, heights, strict=True):
-        ax.text(1.02, y, "Walk on" if i == NO_PURCHASE else SHOP.names[i], **beside)
-        ax.text(1.44, y, f"{share:.0%}", ha="right", **beside)
-        ax.text(1.64, y, f"{np.mean(choices == i):.0%}", ha="right", color=style.BLUE, **beside)
-    ax.text(1.44, 1.04, "model", ha="right", **beside)
-    ax.text(1.64, 1.04, "seen", ha="right", color=style.BLUE, **beside)
+        ax.text(1.02, y, "Walk away" if i == NO_PURCHASE else SHOP.names[i], **beside)
+        ax.text(1.47, y, f"{share:.0%}", ha="right", **beside)
+        ax.text(1.66, y, f"{np.mean(choices == i):.0%}", ha="right", color=style.BLUE, **beside)
+    ax.text(1.47, 1.04, "model", ha="right", **beside)
+    ax.text(1.66, 1.04, "seen", ha="right", color=style.BLUE, **beside)
     ax.set(xlim=(0.5, reach + 0.5), ylim=(0, 1), title="A dart for each customer")
     ax.set(xlabel="customer", ylabel="where the dart lands")
     ax.set_xticks([1, reach // 2, reach])
@@ -60,7 +60,7 @@ def _draw(left: Axes, right: Axes, S: Window, T: int, seed: int) -> str:
     )
     right.set(xlabel="customers so far", ylabel="revenue per customer")
     right.legend(loc="upper right", handlelength=1.2)
-    last = "walked on" if choices[-1] == NO_PURCHASE else f"chose the {SHOP.names[choices[-1]]}"
+    last = "walked away" if choices[-1] == NO_PURCHASE else f"chose the {SHOP.names[choices[-1]]}"
     return (
         f"Customer {T:,} {last.lower()}. The average so far is {mean[-1]:.3f} and R(S) is {R:.3f}."
         f" Two standard errors are {2 * deviation(S) / np.sqrt(T):.3f}."
@@ -74,7 +74,7 @@ arrivals = Explorer(
         "T": Slider("customers T", [*range(1, 21), 50, 100, 200, 500, 1000, 2000, 5000, MOST], 100),
         "seed": Seed(),
     },
-    alt="Random darts land in bands, one for each cake and one for walking on. Beside them the"
+    alt="Random darts land in bands, one for each cake and one for walking away. Beside them the"
     " average revenue settles on R(S) inside a narrowing funnel.",
     presets={"The first customer": {"T": 1}, "Ten thousand": {"T": MOST}},
     cited=[*({"T": T} for T in range(2, 7)), *({"T": MOST, "seed": seed} for seed in (1, 2))],

@@ -9,13 +9,13 @@ from ..._validate import Floats
 from ...ui import Explorer, Pick, style
 
 SHOP = markets.shop()
-NAMES = (*SHOP.names, "Walk on")
+NAMES = (*SHOP.names, "Walk away")
 GAP = 0.025
 Window = tuple[int, ...]
 
 
 def chances(S: Window) -> Floats:
-    """The share of every cake, shown or not, and last that of walking on."""
+    """The share of every cake, shown or not, and last that of walking away."""
     p = np.zeros(SHOP.n + 1)
     p[[*S, SHOP.n]] = SHOP.probabilities(S)
     return p
@@ -81,7 +81,7 @@ shares = Explorer(
     _draw,
     {"before": Pick("Before:", SHOP.names, (1, 2)), "after": Pick("After:", SHOP.names, (1, 2, 5))},
     alt="Ribbons carry the customers from their choices at one window to their choices at another."
-    " The bun draws from the tart, the eclair and those who walked on.",
+    " The bun draws from the tart, the eclair and those who walked away.",
     presets={
         "Add the brownie instead": {"after": (1, 2, 3)},
         "Add the bun to the gateau": {"before": (0,), "after": (0, 5)},

@@ -60,6 +60,12 @@ build_top_k = Function(
         _by_score(lambda score, K: [i for i in np.argsort(score)[:K] if score[i] > 0]): (
             "Sorting puts the smallest scores first, and you want the largest."
         ),
+        _by_score(lambda score, K: np.argsort(score)[:K]): (
+            "Sorting puts the smallest scores first. You want the largest, if they are positive."
+        ),
+        _by_score(lambda score, K: np.sort(score)[-K:]): (
+            "Those are scores. Return item numbers: np.argsort gives them in order of score."
+        ),
         _by_score(lambda score, K: np.flatnonzero(score > 0)): "Keep at most K of those items.",
         _by_score(lambda score, K: [i for i in np.argsort(-score)[:K] if score[i] >= 0]): (
             "A score of exactly 0 is not positive. Leave that item out."

@@ -39,7 +39,7 @@ level = Explorer(
         "beta": Slider.linear("target β", 0, 1, 0.01, 0.4),
     },
     alt="Cakes as blocks, cut by a level β. The area above the level is compared with the hole"
-    " left by customers who walk on.",
+    " left by customers who walk away.",
     presets={
         "Swap the bun for the brownie": {"S": (1, 2, 3)},
         "An exact fit": {"S": (1, 3), "beta": 0.39},

@@ -33,7 +33,7 @@ def _caption(results: list[Result], J: int, T: int) -> str:
     if J > MAX_ARMS:
         text += f" Naive UCB is not run: the simulator stops at {MAX_ARMS:,} arms."
     if J >= T:
-        text += f" With {T:,} customers it cannot try any arm twice."
+        text += f" With {T:,} customers naive UCB cannot try any arm twice."
     return text
 
 

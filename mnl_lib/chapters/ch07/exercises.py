@@ -49,6 +49,9 @@ total_width = Function(
         lambda u, N, L: np.minimum(bounds.width(u, np.arange(N), L), 1).sum(): (
             "True, no item is overrated by more than 1. But P4's widths are not capped."
         ),
+        lambda u, N, L: sum(bounds.B * L / m for m in range(N)): (
+            "In its first epoch the item has no data, so there is no z. That width is 1."
+        ),
         lambda u, N, L: N * bounds.width(u, N, L): (
             "That charges every epoch the final width. The early ones were wider."
         ),

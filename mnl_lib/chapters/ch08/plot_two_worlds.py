@@ -84,6 +84,6 @@ two_worlds = Explorer(
     " grow in number, which lies under Pinsker's bound.",
     presets={
         "Enough customers": {"m": 10_000},
-        "Half the advantage, four times the customers": {"epsilon": 1 / 16, "m": 2000},
+        "Half the advantage": {"epsilon": 1 / 16, "m": 2000},
     },
 )

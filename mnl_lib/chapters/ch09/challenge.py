@@ -15,14 +15,18 @@ from ...ui.trial import Endless, trial
 from .plot_race import favourites
 
 T, RUNS = 20_000, 20
-MARKETS = markets.shop(), markets.graded(10, 4), favourites(10, 4)
+MARKETS = {
+    "the bakery": markets.shop(),
+    "“expensive is unpopular”": markets.graded(10, 4),
+    "“hidden favourites”": favourites(10, 4),
+}
 TOO_BOLD = (
-    "KL-UCB has less regret. In some runs your index for an item of the best set ended below its"
-    " true utility, and the item had been dropped. Leave more room for bad luck."
+    "KL-UCB does at least as well. In some runs your index for an item of the best set ended below"
+    " its true utility, and the item had been dropped. Leave more room for bad luck."
 )
 TOO_CAUTIOUS = (
-    "KL-UCB has less regret, although no run ended with a good item underrated and dropped. You"
-    " keep poor items on show for too long, so let their index come down sooner."
+    "KL-UCB does at least as well, although no run ended with a good item underrated and dropped."
+    " You keep poor items on show for too long, so let their index come down sooner."
 )
 ENDLESS = "Your policy was still running after some seconds. Does each of its loops end?"
 
@@ -39,7 +43,7 @@ def _dropped_a_good_item(result: Result) -> bool:
 def _rehearse(attempt: Any) -> None:
     """Run her code a little in plain Python, where an endless loop can be stopped."""
     if isinstance(attempt, type):
-        simulate(MARKETS[0], attempt, 300)
+        simulate(markets.shop(), attempt, 300)
         return
     rng = np.random.default_rng(0)
     for N, u_hat, extra in product([*range(20), 100, 10_000], [0, 0.2, 1, 2], [(), (rng,)]):
@@ -57,18 +61,18 @@ class Challenge(Exercise):
         if isinstance((rehearsal := trial(_rehearse, attempt)).error, Endless):
             return Verdict("Not yet", ENDLESS, rehearsal.line)
         scores = []
-        for market in MARKETS:
+        for name, market in MARKETS.items():
             try:
                 with warnings.catch_warnings(action="ignore", category=SlowPolicyWarning):
                     hers = simulate(market, attempt, T, RUNS, progress=False)
             except ValueError as error:  # It is no policy, or it failed.
                 return Verdict("Not yet", str(error))
             rival = simulate(market, KLUCB(), T, RUNS, progress=False)
-            scores.append(f"{hers.mean[-1]:,.0f} against {rival.mean[-1]:,.0f}")
+            scores.append(f"{hers.mean[-1]:,.0f} against {rival.mean[-1]:,.0f} on {name}")
             if hers.mean[-1] >= rival.mean[-1]:
                 advice = TOO_BOLD if _dropped_a_good_item(hers) else TOO_CAUTIOUS
-                return Verdict("Not yet", advice, f"Mean regret {', '.join(scores)}.")
-        return Verdict("Correct", f"Mean regret {', '.join(scores)}. {self.why}")
+                return Verdict("Not yet", advice, f"Mean regret {'; '.join(scores)}.")
+        return Verdict("Correct", f"Mean regret {'; '.join(scores)}. {self.why}")
 
 
 def _timid(N: float, purchases: float, L: float) -> float:

@@ -17,7 +17,7 @@ def blocks(ax: Axes, market: Market, S: Sequence[int], width: float) -> Floats:
     centres = 1 + np.cumsum(u) - u / 2
     style.bars(ax, centres, r, 0, u, facecolor=style.TINT, edgecolor=style.BLACK, linewidth=0.8)
     style.bars(ax, 0.5, 0, -0.03, 1, color=style.GREY)
-    ax.text(0.5, 0.03, "Walk on", ha="center", fontsize=11)
+    ax.text(0.5, 0.03, "Walk away" if inches > 0.9 else "Walk\naway", ha="center", fontsize=11)
     for i, x in zip(S, centres, strict=True):
         narrow = market.u[i] * inches < 0.1 * len(market.names[i])
         sliver = market.u[i] * inches < 0.16
