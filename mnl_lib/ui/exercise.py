@@ -99,9 +99,14 @@ class Number(Exercise):
                 return Verdict("Correct" if target == self.answer else "Not yet", text)
         if not self.tolerance and abs(x - self.answer) < 1:
             said = "That is close, but the answer is a whole number. Which way should it round?"
-        else:
-            said = f"{x:,.10g} is too {'small' if x < self.answer else 'large'}. {HINTS}"
-        return Verdict("Not yet", said)
+            return Verdict("Not yet", said)
+        hint = HINTS
+        if any(x == float(f"{self.answer:.{digits}g}") for digits in (1, 2, 3)):
+            hint = "If you rounded, give more digits."
+        elif 0 < self.answer < 1 and math.isclose(x, 100 * self.answer, rel_tol=0.02):
+            hint = "If it is a percentage, divide it by 100."
+        side = "small" if x < self.answer else "large"
+        return Verdict("Not yet", f"{x:,.10g} is too {side}. {hint}")
 
 
 class OneOf(Exercise):
@@ -132,6 +137,8 @@ class OneOf(Exercise):
         letters = min(right).isalpha()
         if not chosen or any(word.isalpha() != letters for word in chosen):
             form = 'letters, such as "A" or "A, B"' if letters else "item numbers, such as [0, 5]"
+            if self.names and not letters:
+                form += f", or with the names {', '.join(self.names)}"
             return Verdict("Not yet", f"Answer with {form}; you gave {brief(attempt)}.")
         known = {self.read(wrong): text for wrong, text in self.mistakes.items()}
         if chosen in known:
@@ -140,8 +147,10 @@ class OneOf(Exercise):
             return Verdict("Not yet", f"What you chose is right, but there is more. {HINTS}")
         # Advice on the right answer with something added fits whenever she added it too.
         fitting = (text for wrong, text in known.items() if right < wrong <= right | extra)
-        said = f"{'Item ' * (not letters)}{min(extra)} does not belong."
-        return Verdict("Not yet", f"{said} {next(fitting, HINTS)}")
+        called = {str(i): f": it is {name}" for name, i in self.names.items()}.get(min(extra), "")
+        said = f"{min(extra)} does not belong"
+        said = said if letters else f"Item {said}{called}"
+        return Verdict("Not yet", f"{said}. {next(fitting, HINTS)}")
 
 
 def _close(got: Any, expected: Any) -> bool:
