@@ -7,19 +7,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ..._validate import Floats
 from ...market import MixedMarket
 
 ALT = (
     "Both sides along each variable, above the room between them. Red marks where the claim fails."
 )
+Point = dict[str, Any]
 
 
 def direction(relation: Any) -> int:
     """1 if the left side is meant to be the smaller, and −1 if the right side is."""
-    if not isinstance(relation, str) or relation not in ("<=", "≤", ">=", "≥"):
+    if relation not in ("<=", "≤", ">=", "≥"):
         raise ValueError(
             f'relation must be "<=" or ">=", got {relation!r}. Rounding cannot tell < from ≤;'
             " for an identity, try both directions"
@@ -27,106 +25,124 @@ def direction(relation: Any) -> int:
     return 1 if relation in ("<=", "≤") else -1
 
 
-class Curve(NamedTuple):
-    """The two sides along one variable. The conjecture says that small ≤ large."""
+class Case(NamedTuple):
+    """The two sides at one point, arranged so that the conjecture says small ≤ large."""
 
-    name: str
-    x: Floats
-    sides: Floats  # A row for each x: small, large, and what rounding could do.
-    here: float
-    log: bool = False
-
-    @property
-    def relative(self) -> bool:
-        """Is the room given as a share of the larger side? Against 0 that would always be ±1."""
-        return bool((np.sign(self.sides[:, 0]) * np.sign(self.sides[:, 1]) > 0).any())
+    point: Point
+    small: float
+    large: float
+    error: float  # What rounding could do to their difference.
+    guessed: bool = False  # That error is only an estimate.
 
     @property
-    def room(self) -> Floats:
-        """What the conjecture has to spare, which is negative where it fails."""
-        small, large, _ = self.sides.T
-        with np.errstate(all="ignore"):
-            return (large - small) / (np.maximum(abs(small), abs(large)) if self.relative else 1)
+    def excess(self) -> float:
+        """By how much the conjecture fails, beyond rounding."""
+        return (self.small - self.large if self.small != self.large else 0) - self.error
+
+    @property
+    def relative(self) -> float:
+        """The excess as a share of the sides, from −1 to 1."""
+        size = abs(self.small) + abs(self.large) + self.error
+        return self.excess / size if 0 < size < math.inf else (1 if self.excess > 0 else -1)
 
 
 @dataclass(frozen=True, repr=False)
 class Finding:
-    relation: str
-    tightest: dict[str, Any] | None  # Where it fails, or else comes closest to failing.
-    sides: tuple[float, float] | None  # Left and right, there.
-    refuted: bool
-    undefined: dict[str, Any] | None  # Where a side is not a number, if anywhere.
-    only_at_ends: bool  # Such points are all at the ends of ranges, as with 0·ln 0.
-    left_out: dict[str, Any] | None  # Where floats overflow, or rounding hides the values.
-    best_constant: float | None  # The best c in "left ≤ c·right", or in "left ≥ c·right".
+    step: int  # The direction.
+    case: Case | None  # Where it fails, or else comes closest to failing.
+    cases: list[Case]
     searched: str
-    curves: Callable[[], list[Curve]]
+    figure: Callable[[], Any]  # Both sides through that case, as a matplotlib figure, or None.
+    undefined: Point | None  # Where a side is not a number, if anywhere.
+    gap: bool  # That point is not just the end of a range, as with 0·ln 0.
+    left_out: Point | None = None  # Where floats overflow, or rounding hides the values.
+
+    @property
+    def tightest(self) -> Point | None:
+        return self.case.point if self.case else None
+
+    @property
+    def sides(self) -> tuple[float, ...] | None:
+        return (self.case.small, self.case.large)[:: self.step] if self.case else None
 
     @property
     def passed(self) -> bool:
-        return self.tightest is not None and not self.refuted and self.only_at_ends
+        return self.case is not None and self.case.excess <= 0 and not self.gap
 
     @property
-    def counterexample(self) -> dict[str, Any] | None:
-        return self.tightest if self.refuted else None
+    def counterexample(self) -> Point | None:
+        return (
+            self.tightest if self.case and self.case.excess > 0 and not self.case.guessed else None
+        )
+
+    @property
+    def best_constant(self) -> float | None:
+        """The best c found in "left ≤ c·right", or in "left ≥ c·right"."""
+        known = [c for c in self.cases if c.small > c.error and c.large < math.inf]
+        signed = any(c.large < -c.error for c in self.cases)
+        if signed or not known or all(c.large <= c.error for c in self.cases):
+            return None
+        factor = max((c.small - c.error / 2) / (c.large + c.error / 2 or 1e-320) for c in known)
+        return (factor if factor < 1e12 else math.inf) ** self.step if factor else None
 
     def __bool__(self) -> bool:
         return self.passed
 
-    def _sentences(self) -> list[str]:
-        """The verdict, and then the details."""
-        if self.refuted:
-            said = ["Refuted.", f"At {_place(self.tightest)}, {self._sides()}."]
+    def __repr__(self) -> str:
+        fails = self.case is not None and self.case.excess > 0
+        left, right = _apart(*(self.sides or (0, 0)), fails)
+        place, sides = (
+            _place(self.tightest),
+            f"the left side is {left} and the right side is {right}",
+        )
+        if self.counterexample:
+            said = f"Refuted. At {place}, {sides}."
+        elif fails:
+            said = (
+                f"Seems false. At {place}, {sides}. Your code needs real floats, so its rounding"
+                " could not be followed. Check that point by hand."
+            )
         elif self.passed:
-            said = [
-                "No counterexample found.",
-                f"This was a search of {self.searched}, not a proof.",
-            ]
-            said += [f"The tightest case is {_place(self.tightest)}, where {self._sides()}."]
-        elif self.only_at_ends:
-            said = ["Undecided.", "No case met the hypothesis and could be computed."]
+            said = (
+                f"No counterexample found. This was a search of {self.searched}, not a proof."
+                f" The tightest case is {place}, where {sides}."
+            )
         else:
-            said = ["Undecided.", "Mend the formula, or leave such cases out with given=."]
-        if self.undefined and not self.only_at_ends:
-            said.insert(
-                1 + self.refuted, f"A side is not a number (NaN) at {_place(self.undefined)}."
+            said = "Undecided." + " No case met the hypothesis and could be computed." * (
+                not self.gap
+            )
+        if self.gap:
+            said += (
+                f" A side is not a number (NaN) at {_place(self.undefined)}."
+                " Mend the formula, or leave such cases out with given=."
             )
         elif self.undefined:
-            said += [
-                f"A side is not a number (NaN) at the very end of a range, as at"
+            said += (
+                " A side is not a number (NaN) at the very end of a range, as at"
                 f" {_place(self.undefined)}, so that end was only approached."
-            ]
-        if self.left_out and not self.refuted:
-            said += [
-                f"Cases that floats cannot settle were left out, such as {_place(self.left_out)}."
-            ]
-        if (c := self.best_constant) is not None and (self.refuted or self.passed):
-            form = f"left {self.relation} c × right"
+            )
+        if self.left_out and not fails:
+            said += (
+                f" Cases that floats cannot settle were left out, such as {_place(self.left_out)}."
+            )
+        if (fails or self.passed) and (c := self.best_constant) is not None:
+            form = f"left {'≤≥'[self.step < 0]} c × right"
             if 0 < c < math.inf:
-                digits = _digits(c, 1) if self.refuted else 4
-                said += [f"The best constant found for {form} is c = {c:.{digits}g}."]
+                said += f" The best constant found for {form} is c = {_apart(c, 1, fails)[0]}."
             else:
-                said += [f"No constant c > 0 seems to give {form}."]
+                said += f" No constant c > 0 seems to give {form}."
         return said
-
-    def _sides(self) -> str:
-        left, right = self.sides or (0, 0)
-        digits = _digits(left, right) if self.refuted else 4
-        return f"the left side is {left:.{digits}g} and the right side is {right:.{digits}g}"
-
-    def __repr__(self) -> str:
-        return " ".join(self._sentences())
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
 
         from ...ui import style, text
 
-        verdict, *details = self._sentences()
-        colour = style.RED if self.refuted else style.GREEN if self.passed else style.GREY
+        verdict, _, details = repr(self).partition(". ")
+        colour = style.RED if self.counterexample else style.GREEN if self.passed else style.GREY
         html = (
             f"<div style='border-left:5px solid {colour};background:{colour}18;padding:.5em .8em'>"
-            f"<b>{verdict}</b> {text.escape(' '.join(details))}</div>"
+            f"<b>{verdict}.</b> {text.escape(details)}</div>"
         )
         display({"text/plain": repr(self), "text/html": html}, raw=True)
         if (figure := self.figure()) is not None:
@@ -134,20 +150,14 @@ class Finding:
             image = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": ALT}
             display(image, metadata={"image/png": {"alt": ALT}}, raw=True)
 
-    def figure(self) -> Any:
-        """A matplotlib figure of both sides through the tightest case, or None if there is none."""
-        from .picture import draw
 
-        curves = self.curves()
-        return draw(curves, direction(self.relation)) if curves else None
-
-
-def _digits(a: float, b: float) -> int:
-    """Enough significant figures to show that a and b differ."""
-    return next((d + 1 for d in range(3, 16) if f"{a:.{d}g}" != f"{b:.{d}g}"), 4)
+def _apart(a: float, b: float, needed: bool) -> tuple[str, str]:
+    """Two numbers to four figures, or to as many as are needed to show that they differ."""
+    digits = next((d + 1 for d in range(3, 16) if not needed or f"{a:.{d}g}" != f"{b:.{d}g}"), 0)
+    return (f"{a:.{digits}g}", f"{b:.{digits}g}") if digits else (str(a), str(b))
 
 
-def _place(point: dict[str, Any] | None) -> str:
+def _place(point: Point | None) -> str:
     return ", ".join(
         f"market = (n = {x.n}, K = {x.K})"
         if isinstance(x, MixedMarket)

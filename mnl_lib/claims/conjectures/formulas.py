@@ -6,18 +6,23 @@ import inspect
 import math
 import types
 from collections.abc import Collection, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
-from .rounding import Rounded, elementwise, extreme, rounded, through
+from .rounding import Rounded, Unsure, elementwise, extreme, rounded, through
 
 _SEALED = ("numpy", "scipy", "math", "builtins")  # Their accuracy is trusted.
+GUESSED = ContextVar("guessed", default=False)  # Set when a reader's code could not be followed.
 
 
 def _float(x: Any) -> Any:
     number = rounded(float(x) if isinstance(x, str) else x)
     return Rounded(float(number.value), number.error)
+
+
+_float.dtype = np.dtype(object)  # type: ignore[attr-defined]  # So x.astype(float) keeps the error.
 
 
 def _followed(value: Any) -> Any:
@@ -29,11 +34,13 @@ def _followed(value: Any) -> Any:
 
 def _copy(function: Any) -> Any:
     """The same code, seeing `math`, NumPy and its helper functions through `_Followed`."""
-    function = getattr(function, "py_func", function)
+    if isinstance(function, np.vectorize):
+        return np.vectorize(_followed(function.pyfunc))
     if isinstance(function, functools.partial):
         return functools.partial(_followed(function.func), *function.args, **function.keywords)
     if inspect.ismethod(function):
         return types.MethodType(_copy(function.__func__), function.__self__)
+    function = getattr(function, "py_func", function)
     if not inspect.isfunction(function):
         return _copy(function.__call__) if inspect.ismethod(function.__call__) else function
     scope = {name: _followed(value) for name, value in function.__globals__.items()}
@@ -51,7 +58,8 @@ class _Followed:
     def __init__(self, original: Any) -> None:
         self._original = original
         home = getattr(original, "__module__", None) or ""
-        self._sealed = home.partition(".")[0] in _SEALED
+        self._sealed = home.partition(".")[0] in _SEALED and not isinstance(original, np.vectorize)
+        self._ours = home.startswith("mnl_lib.")
         self._elementary = home == "math" and "gamma" not in original.__name__
 
     def __getattr__(self, name: str) -> Any:
@@ -79,10 +87,16 @@ class _Followed:
             named = {name: self._passed(value) for name, value in named.items()}
         try:
             result = self._open(*args, **named)
-        except (TypeError, AttributeError, IndexError, ValueError):
+        except (Exception, Unsure) as error:
+            unsure = isinstance(error, Unsure | ArithmeticError)
+            if unsure and not (self._ours and isinstance(error, Unsure)):
+                raise
             if not any(type(a) is Rounded for a in (*args, *named.values())):
                 raise
-            return self._from_outside(args, named)
+            result = self._from_outside(args, named)
+            if unsure and not math.isfinite(result.value):
+                raise
+            return result
         if self._sealed and isinstance(result, float):  # A long sum, say, of plain numbers.
             return Rounded(float(result), 1e-12 * abs(result))
         return result
@@ -105,7 +119,11 @@ class _Followed:
             return self._original(*(now[i] for i in range(len(args))), **{k: now[k] for k in named})
 
         result = through(call, [given[key] for key in varied], elementary=False)
-        return Rounded(result.value, result.error + 1e-13 * (not self._sealed))
+        if self._sealed or type(result.value) is int:
+            return result
+        if not self._ours:  # Cancellation inside it can look perfectly smooth from outside.
+            GUESSED.set(True)
+        return Rounded(result.value, result.error + 1e-13)
 
 
 _BUILTINS = {
@@ -132,13 +150,13 @@ class Formula:
         if isinstance(side, np.ufunc | types.BuiltinFunctionType) and len(variables) == 1:
             self.names, self.by_name = list(variables), False  # Such as np.sin, or math.log.
             return
-        for name, p in inspect.signature(side).parameters.items():
+        for name, p in inspect.signature(getattr(side, "pyfunc", side)).parameters.items():
             if p.kind is p.VAR_KEYWORD:
                 self.names += [v for v in variables if v not in self.names]
-            elif name in variables and p.kind is not p.VAR_POSITIONAL:
+            elif name in variables:
                 self.names.append(name)
                 self.by_name &= p.kind is not p.POSITIONAL_ONLY
-            elif p.default is p.empty:
+            elif p.default is p.empty and p.kind is not p.VAR_POSITIONAL:
                 raise ValueError(
                     f"{role} takes {name}, which has no range. Add one, such as {name}=(0, 1)."
                     f" There are ranges for: {', '.join(variables)}"
@@ -156,9 +174,9 @@ class Formula:
                 raise
             except ZeroDivisionError:
                 continue
+            except (ValueError, FloatingPointError):
+                break
             except Exception as error:
-                if isinstance(error, ValueError | FloatingPointError):
-                    break
                 whole = " Give a whole-number variable as n=range(1, 101)." * (
                     "integer" in str(error)
                 )

@@ -1,23 +1,53 @@
 """The two sides of a conjecture along each variable, and the room between them."""
 
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
 import numpy as np
-from matplotlib.figure import Figure
 
-from ...ui import style
-from ...ui.canvas import styled
-from .finding import Curve
+from ..._validate import Floats
 
 
-def draw(curves: list[Curve], step: int) -> Figure:
+class Curve(NamedTuple):
+    name: str
+    x: Any
+    here: float
+    sides: Floats  # Three rows: small, large, and what rounding could do.
+    log: bool = False
+
+    @property
+    def fails(self) -> Any:
+        return self.sides[0] - self.sides[1] > self.sides[2]
+
+    @property
+    def relative(self) -> bool:
+        """Is the room given as a share of the larger side? Against 0 that would always be ±1."""
+        return bool((np.sign(self.sides[0]) * np.sign(self.sides[1]) > 0).any())
+
+    @property
+    def room(self) -> Floats:
+        """What the conjecture has to spare, which is negative where it fails."""
+        small, large, _ = self.sides
+        return (large - small) / (np.maximum(abs(small), abs(large)) if self.relative else 1)
+
+
+@np.errstate(all="ignore")
+def draw(curves: Iterable[Curve], step: int) -> Any:
     """`step` is 1 if the left side is meant to be the smaller one."""
-    with styled(), np.errstate(all="ignore"):
+    from matplotlib.figure import Figure
+
+    from ...ui import style
+    from ...ui.canvas import styled
+
+    if not (curves := list(curves)):
+        return None
+    with styled():
         figure = Figure(
             (min(10, 3 + 3.5 * len(curves)) + 3 * len(curves[3:]), 4.2), layout="constrained"
         )
         axes = figure.subplots(2, len(curves), sharex="col", squeeze=False)
         for (top, bottom), curve in zip(axes.T, curves, strict=True):
-            small, large, error = curve.sides.T
-            left, right = (small, large)[::step]
+            left, right = curve.sides[:2][::step]
             top.plot(curve.x, left, **style.TRUTH, label="left")
             top.plot(curve.x, right, **style.THEORY, label="right")
             bottom.plot(curve.x, curve.room, **style.ESTIMATE)
@@ -32,7 +62,7 @@ def draw(curves: list[Curve], step: int) -> Figure:
             for ax in (top, bottom):
                 ax.axvline(curve.here, **style.GUIDE)
                 shade = {"color": style.RED, "alpha": 0.15, "transform": ax.get_xaxis_transform()}
-                ax.fill_between(curve.x, 0, 1, where=small - large > error, **shade)
+                ax.fill_between(curve.x, 0, 1, where=curve.fails, **shade)
         axes[0, 0].legend(loc="best")
         axes[0, 0].set_ylabel("the two sides")
     return figure

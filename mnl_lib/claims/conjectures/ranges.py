@@ -14,24 +14,23 @@ STRETCH = 6  # So t comes within exp(−sinh 6) = 10⁻⁸⁷ of an end, and goe
 def _between(low: float, high: float, t: float) -> float:
     if low < 0 < high:
         return _between(low, 0, 2 * t + 1) if t < 0 else _between(0, high, 2 * t - 1)
-    if low < -WIDE and high - low > WIDE:
-        return -_between(-high, math.inf, -t)
+    if low < -WIDE:
+        return -_between(-high, -low, -t)
     if t <= -1 or (t >= 1 and high < math.inf):
         return low if t < 0 else high
-    odds = math.exp(math.sinh(STRETCH * min(t, 1)))
-    if high - low > WIDE:
-        return min(low + odds, high)
-    return low + (high - low) / (1 + 1 / odds) if t < 0 else high - (high - low) / (1 + odds)
+    if (width := high - low) > WIDE:
+        reach = max(STRETCH, math.asinh(math.log(width))) if high < math.inf else STRETCH
+        return min(low + math.exp(math.sinh(reach * min(t, 1))), high)
+    odds = math.exp(math.sinh(STRETCH * t))
+    return low + width / (1 + 1 / odds) if t < 0 else high - width / (1 + odds)
 
 
 class Range:
     """`(low, high)`, `range(...)` for whole numbers, or one number."""
 
     def __init__(self, name: str, given: Any) -> None:
-        self.whole = given if isinstance(given, range) else None
+        self.whole = given if isinstance(given, range) else range(0)
         ends: Any = [given, given] if isinstance(given, Real) else given
-        if isinstance(given, np.ndarray):
-            ends = given.tolist()
         if self.whole:
             ends = sorted([given[0], given[-1]])
         pair = isinstance(ends, tuple | list) and len(ends) == 2
@@ -42,13 +41,10 @@ class Range:
             )
         kind: Any = int if self.whole or isinstance(given, Integral) else float
         self.low, self.high = map(kind, ends)
-        self.fixed = self.low == self.high
-        if not self.low <= self.high or (self.fixed and math.isinf(self.low)):
+        if not self.high - self.low >= 0:  # Also refuses NaN, and (inf, inf).
             raise ValueError(f"the range of {name} must run from low to high, got {given!r}")
 
     def at(self, t: float) -> float:
-        if self.fixed:
-            return self.low  # type: ignore[no-any-return]
         if self.whole:  # Less stretch is needed, since whole numbers do not crowd at an end.
             reach = math.asinh(math.log(4 * (self.high - self.low))) / STRETCH
             return self.nearest(_between(self.low, self.high, t * reach if self.low >= 0 else t))
@@ -61,15 +57,11 @@ class Range:
             return self.whole[round((Fraction(x) - self.whole.start) / self.whole.step)]
         return x
 
-    def is_end(self, x: float) -> bool:
-        """Is x an end that other values approach, so that a formula may have only a limit there?"""
-        return not (self.whole or self.fixed) and x in (self.low, self.high)
-
     def around(self, x: float, zoom: float) -> tuple[list[float], bool]:
         """Values for a plot that includes x, and whether they need a logarithmic axis."""
         reach = min(3 * max(abs(x), 1), 1e307)
-        low = self.low if self.low > -WIDE else -reach
-        high = self.high if self.high < WIDE else reach
+        low = self.low if self.low > -WIDE else max(self.low, -reach)
+        high = self.high if self.high < WIDE else min(self.high, reach)
         width = (high - low) / zoom
         if log := low >= 0 and 0 < x < high / 200 and zoom == 1:
             values = np.geomspace(max(low, x / 100), min(high, x * 100.0), 201)

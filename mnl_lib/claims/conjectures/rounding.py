@@ -7,6 +7,7 @@ No fixed tolerance can tell a narrow counterexample from rounding: at x = 10â»â
 import math
 import operator
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
 
@@ -78,18 +79,23 @@ def rounded(x: Any) -> Rounded:
     return Rounded(x, 0.0 if x * 1024 % 1 == 0 or math.isinf(x) else 2 * ULP * abs(x))
 
 
+def _result(operation: Callable[[Any, Any], Any], a: Rounded, b: Rounded, error: float) -> Rounded:
+    """`error` comes from a and b. The operation adds its own, unless it was exact, like 3/6."""
+    value = operation(a.value, b.value)
+    if type(value) is int or not (math.isfinite(a.value) and math.isfinite(b.value)):
+        return Rounded(value, error)
+    if not error and operation(Fraction(a.value), Fraction(b.value)) == value:
+        return Rounded(value)
+    return Rounded(value, error + ULP * abs(value) + TINY)
+
+
 def _add(a: Rounded, b: Rounded) -> Rounded:
-    value, error = a.value + b.value, a.error + b.error
-    exact = type(value) is int or (value - a.value == b.value and value - b.value == a.value)
-    return Rounded(value, error if exact else error + ULP * abs(value))
+    return _result(operator.add, a, b, a.error + b.error)
 
 
 def _multiply(a: Rounded, b: Rounded) -> Rounded:
-    value = a.value * b.value
-    if type(value) is int and not (a.error or b.error):
-        return Rounded(value)
-    error = abs(a.value) * b.error + abs(b.value) * a.error + a.error * b.error + ULP * abs(value)
-    return Rounded(value, error + TINY if (a.value or a.error) and (b.value or b.error) else error)
+    error = (b.error and abs(a.value) * b.error) + (a.error and (abs(b.value) + b.error) * a.error)
+    return _result(operator.mul, a, b, error)
 
 
 def _divide(a: Rounded, b: Rounded) -> Rounded:
@@ -98,12 +104,8 @@ def _divide(a: Rounded, b: Rounded) -> Rounded:
     value = a.value / b.value
     if not b.value:  # NumPy's numbers get here; Python's have raised an error.
         return Rounded(math.nan)
-    if type(a.value) is type(b.value) is int and not (
-        a.error or b.error or a.value * 1024 % b.value
-    ):
-        return Rounded(value, ULP * abs(value) * (abs(value) > 2**40))  # Such as 3/6, exactly.
-    error = (a.error + abs(value) * b.error) / (abs(b.value) - b.error) + ULP * abs(value)
-    return Rounded(value, error + TINY if a.value or a.error else error)
+    error = (a.error + (b.error and abs(value) * b.error)) / (abs(b.value) - b.error)
+    return _result(operator.truediv, a, b, error)
 
 
 def _power(a: Rounded, b: Rounded) -> Rounded:

@@ -10,7 +10,8 @@ from ... import markets as known
 from ...engine import Trace, record
 from ...market import MixedMarket
 from ...policies import UCB
-from .finding import Curve, Finding, direction
+from .finding import Case, Finding, Point, direction
+from .picture import Curve, draw
 
 TOLERANCE = 1e-9  # As a share of the two sides, which may be long sums.
 
@@ -33,8 +34,7 @@ def _assorted(seed: int) -> list[MixedMarket]:
 def _table(role: str, side: Any, trace: Trace) -> Any:
     """A side as an array with a row for each epoch, and one column or a column for each item."""
     M, n = len(trace), trace.market.n
-    with np.errstate(all="ignore"):
-        values = np.asarray(side(trace) if callable(side) else side)
+    values = np.asarray(side(trace) if callable(side) else side)
     if values.dtype.kind not in "biuf":
         raise ValueError(f"{role} must be numbers, or a function from a trace to numbers")
     if values.shape == (M,) == (n,) and n > 1:
@@ -48,6 +48,7 @@ def _table(role: str, side: Any, trace: Trace) -> Any:
     return values.astype(float)[:, None] if values.shape == (M,) else values.astype(float)
 
 
+@np.errstate(all="ignore")
 def every_epoch(
     left: Any,
     relation: str,
@@ -67,53 +68,40 @@ def every_epoch(
     step, seed = direction(relation), _validate.whole("seed", seed, 0)
     markets = [markets] if isinstance(markets, MixedMarket) else markets
     shops = _assorted(seed) if markets is None else _validate.listing("markets", markets, "markets")
-    closest, tightest, sides, undefined, curves = -np.inf, None, None, None, []
-    runs, ratios, signed = 0, [], False
-    for runs, market in enumerate(shops, 1):
-        trace = record(market, policy, T, seed + runs - 1)
+    cases: list[Case] = []
+    closest, undefined, curves = None, None, []
+    for run_seed, market in enumerate(shops, seed):
+        trace = record(market, policy, T, run_seed)
         policy = trace.policy  # A reader's function is compiled once.
-        tables = [
-            _table(*part, trace) for part in [("left", left), ("right", right), ("given", given)]
-        ]
+        parts = {"left": left, "right": right, "given": given}
+        tables = [_table(role, side, trace) for role, side in parts.items()]
         *both, holds, _ = np.broadcast_arrays(*tables, np.empty((len(trace), 1)))
-        small, large = (np.where(holds != 0, side, 0) for side in both[::step])
-        missing = np.isnan(small) | np.isnan(large) | np.isnan(holds)
+        small, large = both[::step]
+        missing = (holds != 0) & (np.isnan(small) | np.isnan(large) | np.isnan(holds))
         if missing.any() and not undefined:
-            undefined = _where(trace, seed + runs - 1, missing)
+            undefined = _largest(missing, market, run_seed)
         if not (tested := (holds != 0) & ~missing).any():
             continue
         size = np.nan_to_num(np.abs(small) + np.abs(large), posinf=0)
         error = TOLERANCE * size + 1e-12 * max(1, market.r.max())
-        with np.errstate(all="ignore"):
-            excess = np.nan_to_num(small - large - error)
-            score = np.where(tested, np.clip(excess / (size + error), -2, 2), -np.inf)
-            ratios += [(small / large)[tested & (small > error)].max(initial=0)]
-        signed |= bool((large < -error).any())
-        if score.max() > closest:
-            closest, tightest = score.max(), _where(trace, seed + runs - 1, score)
-            epoch, item = tightest["epoch"], tightest.get("item", 0)
-            sides = float(both[0][epoch, item]), float(both[1][epoch, item])
-            columns = [np.where(tested, x, np.nan)[:, item] for x in (small, large, error)]
-            curves = [
-                Curve("epoch", np.arange(len(trace), dtype=float), np.transpose(columns), epoch)
-            ]
-    factor = float(max(ratios, default=0))
+        sides = np.where(tested, [small, large, error], np.nan)
+        relative = np.clip(np.nan_to_num(small - large - error) / (size + error), -2, 2)
+        # The first two decide the best constant, and the last is the closest to failing.
+        for score in (np.where(small > error, small / abs(large), 0), -large, relative):
+            point = _largest(np.where(tested, np.nan_to_num(score), -np.inf), market, run_seed)
+            column = sides[:, :, point.get("item", 0)]
+            cases.append(Case(point, *column[:, point["epoch"]].tolist()))
+        if not closest or cases[-1].relative > closest.relative:
+            closest = cases[-1]
+            curves = [Curve("epoch", np.arange(len(trace)), point["epoch"], column)]
+    searched = f"{len(shops)} run{'s' * (len(shops) != 1)} with T = {T:,.0f}"
     return Finding(
-        relation="≤≥"[step < 0],
-        tightest=tightest,
-        sides=sides,
-        refuted=bool(closest > 0),
-        undefined=undefined,
-        only_at_ends=undefined is None,
-        left_out=None,
-        best_constant=factor**step if 0 < factor < np.inf and not signed else None,
-        searched=f"{runs} run{'s' * (runs != 1)} with T = {T:,.0f}",
-        curves=lambda: curves,
+        step, closest, cases, searched, lambda: draw(curves, step), undefined, bool(undefined)
     )
 
 
-def _where(trace: Trace, seed: int, values: Any) -> dict[str, Any]:
+def _largest(values: Any, market: MixedMarket, seed: int) -> Point:
     """The place of the largest value. `record(market, policy, T, seed)` repeats the run."""
     epoch, item = divmod(int(values.argmax()), values.shape[1])
-    place = {"market": trace.market, "seed": seed, "epoch": epoch}
+    place = {"market": market, "seed": seed, "epoch": epoch}
     return place | {"item": item} if values.shape[1] > 1 else place
