@@ -11,7 +11,7 @@ from math import exp, inf, log, sin, sqrt
 
 import numpy as np
 import pytest
-from scipy import special
+from scipy import optimize, special, stats
 
 import mnl_lib as mnl
 from mnl_lib import bounds
@@ -37,6 +37,17 @@ def with_its_own_import(x):
 def with_a_float_array(x):
     x = np.asarray(x if np.isscalar(x) else x[0], dtype=float)
     return (1 - np.cos(x)) / np.float64(x) ** 2
+
+
+def with_astype(x):
+    x = np.array([x]).astype(float)
+    return ((1 - np.cos(x)) / x**2)[0]
+
+
+def with_a_buffer(x):
+    buffer = np.zeros(1)
+    buffer[0] = x
+    return ((1 - np.cos(buffer)) / buffer**2)[0]
 
 
 def with_a_loop(n):
@@ -71,6 +82,7 @@ TIGHT = {
         lambda a, b: special.kl_div(a, b),
         SQUARE,
     ),
+    "astype": (lambda x: 0.5 - x * x / 24, with_astype, UNIT),
     "sealed": (lambda x: x / (1 + x), lambda x: np.vectorize(lambda v: log(1 + v))(x), UNIT),
 }
 
@@ -94,6 +106,37 @@ def test_a_counterexample_is_one_in_exact_arithmetic():
 
     point = conjecture(gap, ">=", 0, x=(0, 10), y=(0, 100)).counterexample
     assert gap(**{name: Fraction(x) for name, x in point.items()}) < 0
+
+
+def test_code_that_cannot_be_followed_never_gives_a_counterexample():
+    found = conjecture(with_a_buffer, ">=", 0.4, x=(1e-20, 1))  # True, but floats give 0.
+    assert found.counterexample is None and not found.passed and "Seems false" in str(found)
+    assert conjecture(np.vectorize(lambda x: (1 - math.cos(x)) / x**2), ">=", 0.4, **UNIT).passed
+
+    def lambert(y):
+        return optimize.brentq(lambda w: w * exp(w) - y, -1, 50)
+
+    found = conjecture(lambert, "<=", lambda y: 0.999 * y, y=(0, 100))
+    assert not found.passed and special.lambertw(y := found.tightest["y"]).real > 0.999 * y
+
+
+def test_operators_keep_their_meaning():
+    assert conjecture(lambda n: len([0] * n), ">=", lambda n: n, n=range(9)).passed
+    assert conjecture(lambda n: len(n * (0,)), "<=", 7, n=range(9)).counterexample == {"n": 8}
+    assert conjecture(lambda n: 2**n + 1, "<=", lambda n: 2**n, n=range(60, 70)).counterexample
+
+
+def test_the_library_at_the_edge_of_its_domain():
+    no_sale = lambda mu: stats.nbinom.cdf(0, 1, 1 / (1 + mu))  # noqa: E731
+    assert conjecture(no_sale, "<=", lambda mu: exp(-mnl.divergence(0, mu)), mu=(0, 1)).passed
+
+
+def test_a_wide_range_is_searched_to_its_end_and_no_further():
+    assert conjecture(lambda x: x, ">=", -1e50, x=(-1e50, 0)).passed
+    peak = (300 / math.e) ** 3  # At T = exp(300).
+    assert conjecture(
+        lambda T: log(T) ** 3 / T**0.01, "<=", 0.9999 * peak, T=(1, 1e200)
+    ).counterexample
 
 
 def test_cancellation_against_zero():

@@ -105,7 +105,9 @@ def miss_probability(policy: Policy | Index, u: float, n: int, T: int) -> float:
 def _index_of(policy: Any) -> Index:
     """The policy's index as a function, if it has one that the data determine."""
     if isinstance(policy, type) or not (isinstance(policy, Policy) or callable(policy)):
-        raise ValueError(f"policy must be like UCB(), or an index function; got {policy!r}")
+        raise ValueError(
+            f"policy must be like UCB(), with its brackets, or an index function; got {policy!r}"
+        )
     name, index = getattr(policy, "name", getattr(policy, "__name__", "the index")), policy
     if isinstance(policy, Policy):
         index = getattr(policy, "function", policy.index_at)

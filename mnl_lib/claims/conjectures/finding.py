@@ -1,6 +1,5 @@
 """What a search found, as attributes, as sentences and as a picture."""
 
-import base64
 import io
 import math
 from collections.abc import Callable
@@ -134,7 +133,7 @@ class Finding:
         return said
 
     def _ipython_display_(self) -> None:
-        from IPython.display import display
+        from IPython.display import Image, display
 
         from ...ui import style, text
 
@@ -147,8 +146,7 @@ class Finding:
         display({"text/plain": repr(self), "text/html": html}, raw=True)
         if (figure := self.figure()) is not None:
             figure.savefig(png := io.BytesIO(), format="png", dpi=100, metadata={"Software": None})
-            image = {"image/png": base64.b64encode(png.getvalue()).decode(), "text/plain": ALT}
-            display(image, metadata={"image/png": {"alt": ALT}}, raw=True)
+            display(Image(png.getvalue(), alt=ALT))
 
 
 def _apart(a: float, b: float, needed: bool) -> tuple[str, str]:

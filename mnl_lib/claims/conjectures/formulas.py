@@ -5,7 +5,7 @@ import functools
 import inspect
 import math
 import types
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextvars import ContextVar
 from typing import Any
 
@@ -76,27 +76,21 @@ class _Followed:
             if all(type(a) is np.ndarray and a.dtype != object for a in args):
                 return original(*args)
             return elementwise(original, *args)
-        if (
-            self._elementary
-            and not named
-            and not isinstance(args[0], Collection | types.GeneratorType)
-        ):
+        if self._elementary and not named and not isinstance(args[0], Iterable):
             return through(original, args)
         if self._sealed:
             args = tuple(map(self._passed, args))
             named = {name: self._passed(value) for name, value in named.items()}
         try:
             result = self._open(*args, **named)
-        except (Exception, Unsure) as error:
-            unsure = isinstance(error, Unsure | ArithmeticError)
-            if unsure and not (self._ours and isinstance(error, Unsure)):
-                raise
-            if not any(type(a) is Rounded for a in (*args, *named.values())):
-                raise
-            result = self._from_outside(args, named)
-            if unsure and not math.isfinite(result.value):
-                raise
-            return result
+        except ArithmeticError:
+            raise
+        except Exception:
+            return self._from_outside(args, named)
+        except Unsure:  # The library's own formulas are safe at ties and at the ends of ranges.
+            if self._ours and math.isfinite((result := self._from_outside(args, named)).value):
+                return result
+            raise
         if self._sealed and isinstance(result, float):  # A long sum, say, of plain numbers.
             return Rounded(float(result), 1e-12 * abs(result))
         return result
@@ -105,14 +99,15 @@ class _Followed:
         """np.arange(n) wants a real int, and np.asarray(x, float) must not drop the error."""
         if arg is _float:
             return object if self._original in (np.array, np.asarray) else float
-        return (
-            arg.value if type(arg) is Rounded and type(arg.value) is int and not arg.error else arg
-        )
+        whole = type(arg) is Rounded and type(arg.value) is int and not arg.error
+        return arg.value if whole else arg
 
     def _from_outside(self, args: tuple[Any, ...], named: dict[str, Any]) -> Rounded:
         """Estimate the error of code that works on plain numbers only."""
         given: dict[Any, Any] = dict(enumerate(args)) | named
         varied = [key for key, value in given.items() if type(value) is Rounded]
+        if not varied:
+            raise  # Its arguments were plain numbers already.
 
         def call(*values: Any) -> Any:
             now = given | dict(zip(varied, values, strict=True))
@@ -177,8 +172,7 @@ class Formula:
             except (ValueError, FloatingPointError):
                 break
             except Exception as error:
-                whole = " Give a whole-number variable as n=range(1, 101)." * (
-                    "integer" in str(error)
-                )
-                raise ValueError(f"{self.role} fails at {values}: {error!r}.{whole}") from error
+                hint = " Give a whole-number variable as n=range(1, 101)."
+                message = f"{self.role} fails at {values}: {error!r}."
+                raise ValueError(message + hint * ("integer" in str(error))) from error
         return Rounded(math.nan)

@@ -8,6 +8,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -22,14 +23,13 @@ class Unsure(BaseException):
     """Rounding hides the answer here. A reader's `except Exception` lets it pass."""
 
 
-class Rounded:
+class Rounded(np.lib.mixins.NDArrayOperatorsMixin):
     """A computed `value`, within `error` of the true one.
 
     It has no `__float__`, so code that would drop the error raises a TypeError instead.
     """
 
     __slots__ = ("error", "value")
-    __hash__ = None  # type: ignore[assignment]  # It must not get into a reader's cache.
 
     def __init__(self, value: Any, error: float = 0.0) -> None:
         if error == math.inf:
@@ -38,15 +38,6 @@ class Rounded:
 
     def __repr__(self) -> str:
         return repr(self.value)
-
-    def __neg__(self) -> "Rounded":
-        return Rounded(-self.value, self.error)
-
-    def __pos__(self) -> "Rounded":
-        return self
-
-    def __abs__(self) -> "Rounded":
-        return Rounded(abs(self.value), self.error)
 
     def __bool__(self) -> bool:
         return bool(self != 0)
@@ -57,7 +48,12 @@ class Rounded:
         return operator.index(self.value)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *args: Any, **options: Any) -> Any:
-        return elementwise(ufunc, *args) if method == "__call__" and not options else NotImplemented
+        """Every operator comes here. `[0] * n` and `array += x` must keep their own meanings."""
+        if options and type(options.get("out", [None])[0]) is not Rounded:
+            return NotImplemented
+        if method != "__call__" or not {list, tuple}.isdisjoint(map(type, args)):
+            return NotImplemented
+        return elementwise(ufunc, *args)
 
 
 Real.register(Rounded)
@@ -84,13 +80,10 @@ def _result(operation: Callable[[Any, Any], Any], a: Rounded, b: Rounded, error:
     value = operation(a.value, b.value)
     if type(value) is int or not (math.isfinite(a.value) and math.isfinite(b.value)):
         return Rounded(value, error)
-    if not error and operation(Fraction(a.value), Fraction(b.value)) == value:
+    tidy = not error and value * 1024 % 1 == 0
+    if tidy and operation(Fraction(a.value), Fraction(b.value)) == value:
         return Rounded(value)
     return Rounded(value, error + ULP * abs(value) + TINY)
-
-
-def _add(a: Rounded, b: Rounded) -> Rounded:
-    return _result(operator.add, a, b, a.error + b.error)
 
 
 def _multiply(a: Rounded, b: Rounded) -> Rounded:
@@ -110,7 +103,7 @@ def _divide(a: Rounded, b: Rounded) -> Rounded:
 
 def _power(a: Rounded, b: Rounded) -> Rounded:
     if b.value < 0:
-        return _divide(Rounded(1), _power(a, -b))
+        return _divide(Rounded(1), _power(a, Rounded(-b.value, b.error)))
     if type(b.value) is int and b.value == 2:
         return _multiply(a, a)
     return through(operator.pow, (a, b))
@@ -129,29 +122,25 @@ def extreme(pick: Callable[..., Any], *args: Any, **options: Any) -> Any:
     return Rounded(best.value, max(close, default=0.0))
 
 
-def _value_at(function: Callable[..., Any], values: Sequence[Any]) -> Any:
-    value = function(*values)
-    return math.nan if isinstance(value, complex) else rounded(value).value
-
-
-def _moved(function: Callable[..., Any], values: list[Any], i: int, step: float) -> float:
-    """The function with one argument moved, or NaN where it is not defined."""
-    try:
-        return _value_at(function, [*values[:i], values[i] + step, *values[i + 1 :]])  # type: ignore[no-any-return]
-    except (ValueError, ZeroDivisionError):
-        return math.nan
-
-
 def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool = True) -> Rounded:
     """Call a function of plain numbers, and see how far the errors of its arguments can move it."""
     numbers = [rounded(arg) for arg in args]
     values = [x.value for x in numbers]
+
+    def at(i: int = 0, step: float = 0) -> Any:
+        """Its value with one argument moved, which is NaN if that leaves its domain."""
+        try:
+            value = function(*values[:i], values[i] + step, *values[i + 1 :])
+        except (ValueError, ZeroDivisionError):
+            return math.nan
+        return math.nan if isinstance(value, complex) else rounded(value).value
+
     # An error below the spacing of floats would not move its argument at all.
     steps = [(i, max(x.error, ULP * abs(x.value))) for i, x in enumerate(numbers) if x.error]
-    ends = [(_moved(function, values, i, e), _moved(function, values, i, -e)) for i, e in steps]
+    ends = [(at(i, step), at(i, -step)) for i, step in steps]
     if any((up != up) != (down != down) for up, down in ends):  # At the edge of its domain.
         raise Unsure
-    value = _value_at(function, values)
+    value = at()
     error = sum([max(abs(up - value), abs(down - value)) for up, down in ends])
     if type(value) is int:
         return Rounded(value, error)
@@ -161,64 +150,45 @@ def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool 
     if value or not any(x.value in (0, 1) and not x.error for x in numbers):
         error += TINY
     if not elementary:  # Its curvature shows the size of any terms that cancel inside it.
-        for i, x in enumerate(values):
-            if isinstance(x, float):
-                up, down = (_moved(function, values, i, step * x) for step in (1e-7, -1e-7))
-                error += max(0, abs(up + down - 2 * value))
+        steps = [(i, 1e-7 * x) for i, x in enumerate(values) if isinstance(x, float)]
+        error += sum(max(0, abs(at(i, step) + at(i, -step) - 2 * value)) for i, step in steps)
     return Rounded(value, error)
 
 
-def _comparison(relation: Callable[[Any, Any], Any]) -> Callable[[Rounded, Rounded], bool]:
-    def compare(a: Rounded, b: Rounded) -> bool:
-        if a.value != a.value or b.value != b.value:  # An `if` would hide it.
-            raise FloatingPointError("a comparison with nan")
-        if a is not b and (error := a.error + b.error) and abs(a.value - b.value) <= error:
-            raise Unsure
-        return bool(relation(a.value, b.value))
-
-    return compare
+def _compare(relation: Callable[[Any, Any], Any], a: Rounded, b: Rounded) -> bool:
+    if a.value != a.value or b.value != b.value:  # An `if` would hide it.
+        raise FloatingPointError("a comparison with nan")
+    if a is not b and (error := a.error + b.error) and abs(a.value - b.value) <= error:
+        raise Unsure
+    return bool(relation(a.value, b.value))
 
 
-# Each operator's name in Python, and in NumPy.
-_OPERATIONS: dict[tuple[str, Any], Callable[..., Any]] = {
-    ("add", np.add): _add,
-    ("sub", np.subtract): lambda a, b: _add(a, -b),
-    ("mul", np.multiply): _multiply,
-    ("truediv", np.divide): _divide,
-    ("pow", np.power): _power,
-    ("floordiv", np.floor_divide): lambda a, b: through(operator.floordiv, (a, b)),
-    ("mod", np.mod): lambda a, b: through(operator.mod, (a, b)),
-    ("lt", np.less): _comparison(operator.lt),
-    ("le", np.less_equal): _comparison(operator.le),
-    ("gt", np.greater): _comparison(operator.gt),
-    ("ge", np.greater_equal): _comparison(operator.ge),
-    ("eq", np.equal): _comparison(operator.eq),
-    ("ne", np.not_equal): _comparison(operator.ne),
+_OPERATIONS: dict[Any, Callable[..., Any]] = {
+    np.add: lambda a, b: _result(operator.add, a, b, a.error + b.error),
+    np.subtract: lambda a, b: _result(operator.sub, a, b, a.error + b.error),
+    np.multiply: _multiply,
+    np.divide: _divide,
+    np.power: _power,
+    np.negative: lambda a: Rounded(-a.value, a.error),
+    np.absolute: lambda a: Rounded(abs(a.value), a.error),
+    np.floor_divide: lambda a, b: through(operator.floordiv, (a, b)),
+    np.mod: lambda a, b: through(operator.mod, (a, b)),
+    np.less: partial(_compare, operator.lt),
+    np.less_equal: partial(_compare, operator.le),
+    np.greater: partial(_compare, operator.gt),
+    np.greater_equal: partial(_compare, operator.ge),
+    np.equal: partial(_compare, operator.eq),
+    np.not_equal: partial(_compare, operator.ne),
 }
-_BY_UFUNC = {ufunc: operation for (_, ufunc), operation in _OPERATIONS.items()}
 
 
 def elementwise(ufunc: Any, *args: Any) -> Any:
     """A function of NumPy or `scipy.special`, on numbers or on short arrays of them."""
-    if any(isinstance(arg, np.ndarray | list | tuple) for arg in args):
+    if not {np.ndarray, list, tuple}.isdisjoint(map(type, args)):
         arrays = [np.asarray(arg, object) for arg in args]
         if max(array.size for array in arrays) > MAX_ARRAY:
             raise TypeError("too long an array to follow")
         return np.frompyfunc(lambda *each: elementwise(ufunc, *each), len(args), 1)(*arrays)
-    if ufunc in _BY_UFUNC:
-        return _BY_UFUNC[ufunc](*map(rounded, args))
+    if ufunc in _OPERATIONS:
+        return _OPERATIONS[ufunc](*map(rounded, args))
     return through(ufunc, args, elementary=vars(np).get(ufunc.__name__) is ufunc)
-
-
-def _define(name: str, ufunc: Any, operation: Callable[..., Any]) -> None:
-    def forwards(self: Rounded, other: Any) -> Any:
-        if type(other) is np.ndarray:
-            return elementwise(ufunc, self, other)
-        return operation(self, other if type(other) is Rounded else rounded(other))
-
-    setattr(Rounded, f"__{name}__", forwards)
-    setattr(Rounded, f"__r{name}__", lambda self, other: operation(rounded(other), self))
-
-
-for (_name, _ufunc), _operation in _OPERATIONS.items():
-    _define(_name, _ufunc, _operation)

@@ -17,9 +17,8 @@ from .rounding import Unsure
 
 MAX_VARIABLES = 6
 SAMPLE = 4096
+ORDINARY = 0.4  # Up to this t, a variable is neither tiny nor huge.
 EVERY = 20_000  # Up to this many combinations of whole numbers are all tried.
-STARTS = 3  # Local searches for each score, from the middle and again from anywhere.
-STEPS = 100  # Evaluations in one local search, for each variable.
 
 Score = Callable[[Case], float]
 # A narrow failure may stand out under any one of these, and be lost under the others. The last,
@@ -78,20 +77,26 @@ class Search:
         grid = np.array(list(itertools.product(side, repeat=len(self.free))))
         rng = np.random.default_rng(0)
         scattered = rng.uniform(-1, 1, (SAMPLE, len(self.free)))
-        scattered[: SAMPLE // 2] *= 0.4  # Ordinary sizes.
+        scattered[: SAMPLE // 2] *= ORDINARY
         rest = scattered[SAMPLE // 2 :]
-        rest *= rng.choice([0.4, 0.7, 1, 3], rest.shape)  # Some are large, small, or at an end.
+        rest *= rng.choice(
+            [ORDINARY, 0.7, 1, 3], rest.shape
+        )  # Some are large, small, or at an end.
         return np.vstack([grid, scattered.clip(-1, 1)])
 
-    def climb(self, score: Score, start: Floats, size: float) -> Any:
-        def loss(t: Floats) -> float:
-            return -max(min(score(case), 1e300), -1e300) if (case := self.case_at(t)) else 2e300
+    def evolve(self, score: Score, places: Floats, cases: list[Case | None]) -> None:
+        """Breed the most promising places: first those of ordinary size, then any."""
 
-        simplex = start - np.vstack([0 * start, np.diag(np.copysign(size, start))])
-        stop = {"maxfev": STEPS * len(start), "xatol": 1e-9, "fatol": np.inf}
-        return optimize.minimize(
-            loss, start, method="Nelder-Mead", options=stop | {"initial_simplex": simplex}
-        )
+        def loss(case: Case | None) -> float:
+            return -math.asinh(max(min(score(case), 1e300), -1e300)) if case else 1e3
+
+        d, ranked = len(self.free), places[np.argsort(list(map(loss, cases)), kind="stable")]
+        for reach in (ORDINARY, 1):
+            best = ranked[np.abs(ranked).max(axis=1) <= reach][: 300 : 300 // (6 + 4 * d)]
+            effort = {"maxiter": 30 + 20 * d, "recombination": 0.9, "tol": 0, "polish": False}
+            optimize.differential_evolution(
+                lambda t: loss(self.case_at(t)), [(-reach, reach)] * d, init=best, seed=0, **effort
+            )
 
     def run(self) -> list[Case]:
         wholes = [r.whole[: EVERY + 1] for r in self.free.values()]
@@ -99,16 +104,9 @@ class Search:
             for values in itertools.product(*wholes):
                 self.case(self.lowest | dict(zip(self.free, values, strict=True)))
         else:
-            places = self.sample()
-            middle = np.abs(places).max(axis=1) <= 0.4
-            cases = list(map(self.case_at, places))
+            cases = list(map(self.case_at, places := self.sample()))
             for score in SCORES:
-                heights = np.array([score(case) if case else -np.inf for case in cases], float)
-                starts = _peaks(places, heights) + _peaks(places[middle], heights[middle])
-                climbs = [self.climb(score, start, 0.04) for start in np.unique(starts, axis=0)]
-                for best in sorted(climbs, key=lambda climb: climb.fun)[:3]:
-                    for size in (0.1, 0.01, 0.001):  # A simplex collapses on a ridge: start afresh.
-                        best = self.climb(score, best.x, size)
+                self.evolve(score, places, cases)
         return [case for case in self.cases.values() if case]
 
     def closest(self, cases: list[Case]) -> Case:
@@ -160,15 +158,6 @@ class Search:
     def inside(self, point: Point) -> bool:
         """Is no variable at an end that other values approach, where a limit is enough?"""
         return all(r.whole or r.low < point[name] < r.high for name, r in self.free.items())
-
-
-def _peaks(places: Floats, heights: Floats) -> list[Floats]:
-    """The highest few places that are not near one another."""
-    peaks: list[Floats] = []
-    while len(peaks) < STARTS and heights.max() > -np.inf:
-        peaks.append(best := places[heights.argmax()])
-        heights = np.where(np.abs(places - best).max(axis=1) < 0.15, -np.inf, heights)
-    return peaks
 
 
 def _oddness(case: Case) -> float:
