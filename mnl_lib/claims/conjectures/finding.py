@@ -61,7 +61,7 @@ class Finding:
         return self.case.point if self.case else None
 
     @property
-    def sides(self) -> tuple[float, ...] | None:
+    def sides(self) -> Any:
         return (self.case.small, self.case.large)[:: self.step] if self.case else None
 
     @property
@@ -89,7 +89,7 @@ class Finding:
 
     def __repr__(self) -> str:
         fails = self.case is not None and self.case.excess > 0
-        left, right = _apart(*(self.sides or (0, 0)), fails)
+        left, right = _apart(self.sides or (0, 0), fails)
         place, sides = (
             _place(self.tightest),
             f"the left side is {left} and the right side is {right}",
@@ -127,7 +127,7 @@ class Finding:
         if (fails or self.passed) and (c := self.best_constant) is not None:
             form = f"left {'≤≥'[self.step < 0]} c × right"
             if 0 < c < math.inf:
-                said += f" The best constant found for {form} is c = {_apart(c, 1, fails)[0]}."
+                said += f" The best constant found for {form} is c = {_apart((c, 1), fails)[0]}."
             else:
                 said += f" No constant c > 0 seems to give {form}."
         return said
@@ -149,8 +149,9 @@ class Finding:
             display(Image(png.getvalue(), alt=ALT))
 
 
-def _apart(a: float, b: float, needed: bool) -> tuple[str, str]:
+def _apart(pair: tuple[float, float], needed: bool) -> tuple[str, str]:
     """Two numbers to four figures, or to as many as are needed to show that they differ."""
+    a, b = pair
     digits = next((d + 1 for d in range(3, 16) if not needed or f"{a:.{d}g}" != f"{b:.{d}g}"), 0)
     return (f"{a:.{digits}g}", f"{b:.{digits}g}") if digits else (str(a), str(b))
 

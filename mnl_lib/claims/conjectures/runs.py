@@ -67,7 +67,8 @@ def every_epoch(
     """
     step, seed = direction(relation), _validate.whole("seed", seed, 0)
     markets = [markets] if isinstance(markets, MixedMarket) else markets
-    shops = _assorted(seed) if markets is None else _validate.listing("markets", markets, "markets")
+    markets = _assorted(seed) if markets is None else markets
+    shops = list(_validate.listing("markets", markets, "markets"))
     cases: list[Case] = []
     closest, undefined, curves = None, None, []
     for run_seed, market in enumerate(shops, seed):
