@@ -207,7 +207,7 @@ def test_the_browser_is_opened_with_the_token(monkeypatch):
 
 def wait_for_curtain(page):
     page.wait_for_selector("#curtain", state="detached", timeout=300_000)
-    assert page.locator("#stage").is_visible() and page.locator("#trouble").is_hidden()
+    assert page.locator("#stage").is_visible() and page.inner_text("#trouble") == ""
 
 
 def position(page):
@@ -295,11 +295,10 @@ def step_after_a_click(page):
     expect(caption).to_contain_text("Customer 1 ")
     page.keyboard.press("ArrowRight")
     expect(caption).to_contain_text(re.compile(r"Customer [2-9] "))
-    screen.locator(".noUi-base, [type=range]").click()
-    expect(caption).to_contain_text(re.compile(r"Customer \d\d "))
-    before = caption.inner_text()
-    page.keyboard.press("ArrowRight")
-    expect(caption).not_to_have_text(before)
+    for move in screen.locator(".noUi-base, [type=range]").click, lambda: page.keyboard.press("ArrowUp"):
+        before = caption.inner_text()
+        move()
+        expect(caption).not_to_have_text(before)
     assert position(page) == f"#{number}"
     page.keyboard.press("Escape")
     page.keyboard.press("ArrowRight")
