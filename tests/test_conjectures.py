@@ -120,6 +120,17 @@ def test_code_that_cannot_be_followed_never_gives_a_counterexample():
     assert not found.passed and special.lambertw(y := found.tightest["y"]).real > 0.999 * y
 
 
+def test_rounding_that_builds_up_in_a_loop_of_plain_floats():
+    def tenths(n):
+        total = 0
+        for _ in range(n):
+            total += 0.1
+        return total
+
+    assert conjecture(tenths, "<=", lambda n: n / 10, n=10_000).passed
+    assert conjecture(tenths, "<=", lambda n: n / 10.000001, n=10_000).counterexample
+
+
 def test_operators_keep_their_meaning():
     assert conjecture(lambda n: len([0] * n), ">=", lambda n: n, n=range(9)).passed
     assert conjecture(lambda n: len(n * (0,)), "<=", 7, n=range(9)).counterexample == {"n": 8}

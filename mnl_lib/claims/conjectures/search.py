@@ -13,7 +13,7 @@ from .finding import Case, Finding, Point, direction
 from .formulas import GUESSED, Formula
 from .picture import Curve, draw
 from .ranges import Range
-from .rounding import Unsure
+from .rounding import ULP, Unsure
 
 MAX_VARIABLES = 6
 SAMPLE = 4096
@@ -61,9 +61,11 @@ class Search:
         if any(map(math.isnan, (a.value, b.value, holds))):
             self.undefined.append(point)
             return None
-        # Twice the first-order bound, and room for work on plain floats, which is not followed.
+        # Twice the first-order bound, and room for work on plain floats, which is not followed:
+        # a loop over a whole-number variable may round once in each turn.
+        turns = min(sum(abs(x) for x in point.values() if type(x) is int), 10**6)
         sizes = sum(abs(x) for x in (a.value, b.value) if type(x) is not int and math.isfinite(x))
-        if not math.isfinite(error := float(2 * (a.error + b.error) + 1e-14 * sizes)):
+        if not math.isfinite(error := float(2 * (a.error + b.error) + (50 + turns) * ULP * sizes)):
             raise Unsure
         return Case(point, a.value, b.value, error, GUESSED.get())
 
