@@ -158,6 +158,19 @@ def test_a_failing_cell_is_named_and_no_book_is_written(tmp_path):
     assert not any((tmp_path / "book").iterdir())
 
 
+def test_a_kernel_that_does_not_start_is_tried_again(tmp_path, monkeypatch):
+    starts = []
+
+    def execute(*_, **__):
+        starts.append(1)
+        raise RuntimeError("Kernel died before replying to kernel_info")
+
+    monkeypatch.setattr("nbclient.NotebookClient.execute", execute)
+    with pytest.raises(ValueError, match="cannot start a kernel for 01_a.ipynb"):
+        course._execute(tmp_path / "01_a.ipynb", new_notebook(), "name")
+    assert len(starts) == 3
+
+
 def test_bad_folders_get_plain_messages(tmp_path):
     (tmp_path / "01_a.ipynb").write_text("{")
     with pytest.raises(ValueError, match="cannot read .*01_a.ipynb"):

@@ -138,7 +138,7 @@ def _widget_outputs(model: str, state: dict[str, Any]) -> list[Any]:
     return [*widget.get("outputs", []), *(output for outputs in inner for output in outputs)]
 
 
-def _execute(path: Path, notebook: NotebookNode, name: str) -> None:
+def _execute(path: Path, notebook: NotebookNode, name: str, tries: int = 3) -> None:
     from nbclient import NotebookClient
     from nbclient.exceptions import CellExecutionError, DeadKernelError
 
@@ -168,6 +168,10 @@ def _execute(path: Path, notebook: NotebookNode, name: str) -> None:
             f"{path.name} stops at the cell that begins `{cell.source.strip().splitlines()[0]}`:"
             f" {why}\nCorrect the cell, or tag it raises-exception to show the error."
         ) from None
+    except RuntimeError as error:  # Another program may take a port while the kernel starts.
+        if tries > 1:
+            return _execute(path, notebook, name, tries - 1)
+        raise ValueError(f"cannot start a kernel for {path.name}: {error}") from error
     state = run.metadata.get("widgets", {}).get(_WIDGET_STATE, {}).get("state", {})
     for cell in cells:
         for output in list(cell.outputs):

@@ -1,5 +1,6 @@
 """A page of the book: its headings, its links to the others, and what a search finds in it."""
 
+import html
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote, unquote
 
 from bs4 import Tag
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from nbformat import NotebookNode
 
 from . import cells
@@ -22,7 +23,8 @@ RANGE = (
 
 def _label(heading: Tag) -> Markup:
     """A heading's text and formulas without its links, to stand inside another link."""
-    return Markup(re.sub(r"\\\(.*?\\\)", r'<span class="math">\g<0></span>', escape(heading.text)))
+    text = html.escape(heading.text)
+    return Markup(re.sub(r"\\\(.*?\\\)", r'<span class="math">\g<0></span>', text))
 
 
 @dataclass
