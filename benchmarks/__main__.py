@@ -1,38 +1,50 @@
-"""Time the course beside baselines measured in the same run: `python -m benchmarks [PART ...]`."""
+"""Print the tables of docs/performance.md: `python -m benchmarks [PART ...]`."""
 
 import argparse
 import platform
 import sys
 from pathlib import Path
 
-# The plain reference simulator and the browser driver belong to the tests.
+# The browser driver belongs to the tests.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from mnl_lib.engine.simulation import CORES
 
-from . import library, processes, sliders
+from . import functions, processes, simulator, sliders
 
 PARTS = {
-    "simulator": library.simulator,
-    "policies": library.policies,
-    "cores": library.cores,
-    "optimiser": library.optimiser,
-    "functions": library.functions,
-    "extremes": sliders.extremes,
-    "sliders": sliders.in_jupyterlab,
-    "lettering": sliders.lettering,
-    "commands": processes.commands,
-    "start": processes.first_picture,
-    "billion": processes.billion,
+    "ucb": (
+        simulator.ucb,
+        "Market | Draws a customer | Goal | Customers a second | Epochs that change the set",
+    ),
+    "policies": (
+        simulator.policies,
+        "Market | `LazyUCB()` | A reader's radius | `KLUCB()` | `Thompson()` | Its goal",
+    ),
+    "runs": (simulator.runs, "What | Measured | Goal"),
+    "billion": (simulator.billion, "T | Time | Peak memory | Regret"),
+    "optimiser": (functions.optimiser, "(n, K) | Time | Times faster than HiGHS | Goal"),
+    "waits": (functions.waits, "What | Time | Goal"),
+    "growth": (functions.growth, "What: size | Size | Time | At ten times the size | Ratio | Job"),
+    "commands": (processes.commands, "Command | Time"),
+    "start": (processes.first_picture, "Chapter | Nothing compiled | Again | Compilations then"),
+    "sliders": (sliders.in_jupyterlab, "Slider | Against `interact`"),
+    "extremes": (sliders.extremes, "Explorer | Seconds"),
+    "lettering": (sliders.lettering, "What | Against matplotlib's text"),
+    "book": (processes.book, "What | Measured"),
+    "first-build": (processes.first_build, "What | Measured"),
 }
+USUAL = [name for name in PARTS if name not in ("extremes", "lettering", "book", "first-build")]
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
-chosen = parser.parse_args().parts or list(PARTS)
+text = f"any of {', '.join(PARTS)}; by default, those up to {USUAL[-1]}"
+parser.add_argument("parts", nargs="*", metavar="PART", help=text)
+chosen = parser.parse_args().parts or USUAL
 if unknown := set(chosen) - set(PARTS):
     parser.error(f"unknown: {', '.join(unknown)}; the parts are {', '.join(PARTS)}")
 print(f"{platform.machine()}, {CORES} cores, Python {platform.python_version()}")
 for name in chosen:
-    print(f"\n{name}: {PARTS[name].__doc__}")
-    for what, figure in PARTS[name]():
-        print(f"  {what:58} {figure}", flush=True)
+    rows, header = PARTS[name]
+    print(f"\n{name}\n\n| {header} |\n|{'---|' * (header.count('|') + 1)}")
+    for row in rows():
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -1,15 +1,19 @@
-"""What takes a process of its own: commands, the first picture, and memory."""
+"""What takes a process of its own: commands, the first picture, and the book."""
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
+from browsing import open_page
+
 from mnl_lib.app import notebooks
 
-from . import Rows
+from . import Rows, duration
+from .sliders import STOPWATCH
 
 UP_TO_THE_FIRST_EXPLORER = """
 import ast, json, sys
@@ -23,44 +27,53 @@ for cell in json.loads(open(sys.argv[1], encoding="utf-8").read())["cells"]:
             break
         exec(source)
 """
-PEAK_MEMORY = """
-import re, sys, mnl_lib as mnl
-result = mnl.simulate(mnl.markets.graded(10, 4), mnl.UCB(), int(sys.argv[1]), progress=False)
-peak = int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) / 1024
-print(f"{peak:.0f} MB, regret {result.mean[-1]:,.0f}")
-"""
 
 
-def _python(*words: object, **env: str) -> tuple[float, str]:
+def _python(*words: object, **env: str) -> tuple[str, str]:
+    """How long a new process takes, and what it prints."""
     began = time.perf_counter()
     command = [sys.executable, *map(str, words)]
     done = subprocess.run(command, env=os.environ | env, check=True, capture_output=True, text=True)
-    return time.perf_counter() - began, done.stdout.strip()
+    return duration(time.perf_counter() - began), done.stdout
 
 
 def commands() -> Rows:
-    """Whole commands, in seconds."""
+    for words in (["--help"], ["verify", "M1"], ["verify"]):
+        yield f"`mnl {' '.join(words)}`", _python("-m", "mnl_lib", *words)[0]
     with tempfile.TemporaryDirectory() as folder:
-        for words in (["--help"], ["verify", "M1"], ["verify"], ["figures"], ["site"]):
-            target = [Path(folder, words[0])] if words[0] in ("figures", "site") else []
-            yield f"mnl {' '.join(words)}", f"{_python('-m', 'mnl_lib', *words, *target)[0]:.1f}"
+        yield "`mnl figures`", _python("-m", "mnl_lib", "figures", folder)[0]
 
 
 def first_picture() -> Rows:
-    """From a new process to a notebook's first picture: with nothing compiled, and then again."""
-    for path in notebooks.paths():
+    for chapter in (0, 6, 9):
         with tempfile.TemporaryDirectory() as cache:
-            words = ("-c", UP_TO_THE_FIRST_EXPLORER, path)
+            words = ("-c", UP_TO_THE_FIRST_EXPLORER, notebooks.paths()[chapter])
             cold, _ = _python(*words, NUMBA_CACHE_DIR=cache)
             warm, log = _python(*words, NUMBA_CACHE_DIR=cache, NUMBA_DEBUG_CACHE="1")
-        yield (
-            path.stem,
-            f"{cold:.1f} s, then {warm:.1f} s and {log.count('data saved')} compilations",
-        )
+        yield str(chapter), cold, warm, str(log.count("data saved"))
 
 
-def billion() -> Rows:
-    """Peak memory and time of a whole process, for one run on graded(10, 4). Linux only."""
-    for T in (10**6, 10**9):
-        took, said = _python("-c", PEAK_MEMORY, T)
-        yield f"T = {T:,}", f"{took:.1f} s, {said}"
+def first_build() -> Rows:
+    with tempfile.TemporaryDirectory() as folder:
+        took, _ = _python("-m", "mnl_lib", "site", Path(folder, "site"), MNL_CACHE=folder)
+        yield "`mnl site`, with an empty cache", took
+
+
+def book() -> Rows:
+    with tempfile.TemporaryDirectory() as folder:
+        _python("-m", "mnl_lib", "site", folder)  # Fills the usual cache, if need be.
+        yield "`mnl site` again", _python("-m", "mnl_lib", "site", folder)[0]
+        size = sum(path.stat().st_size for path in Path(folder).rglob("*"))
+        yield "The whole book", f"{size / 1e6:.0f} MB"
+        laps = []
+        with open_page() as page:
+            for path in sorted(Path(folder).glob("*.html")):
+                page.goto(path.as_uri())
+                for figure in page.locator("figure.explorer:has(input[type=range])").all():
+                    slider = figure.locator("input[type=range]").first
+                    figure.locator("img").first.evaluate(STOPWATCH)
+                    slider.press("ArrowRight" if slider.input_value() == "0" else "ArrowLeft")
+                    laps.append(page.evaluate("lap"))
+        moved = [lap / 1000 for lap in laps if lap]  # Some steps leave the picture as it is.
+        yield f"A slider's step, median of {len(moved)}", duration(statistics.median(moved))
+        yield "The slowest step", duration(max(moved))
