@@ -102,7 +102,9 @@ def test_the_capped_seller_pays_for_ever_and_the_uncapped_does_not(seed):
     loss, capped = late_loss(keen, NARROW, seed)
     assert loss == pytest.approx(cost_of_cap(3, 5), rel=0.1) and capped.mean[-1] > 400_000
     _, free = late_loss(keen, ch10.no_cap.answer, seed)
-    assert free.mean[-1] < 100_000 and set(free.offer) == {keen.best.items}
+    assert free.mean[-1] < 100_000
+    # An optimist never stops exploring, so judge by what she shows most, not by her last offer.
+    assert {tuple(sorted(N.argsort()[-3:])) for N in free.N} == {keen.best.items}
 
 
 def test_which_claim_falls_first():
