@@ -145,7 +145,7 @@ function render({ model, el }) {
   // No event tells of every change in the picture's size on the screen, so look now and then.
   function look() {
     const rested = performance.now() - since;
-    if (asked && !asked.scale && rested > PATIENCE) {
+    if (asked && (waiting || !asked.scale) && rested > PATIENCE) {
       image.style.opacity = 0.35;
       write("Waiting for Python. If the kernel was restarted, run this cell again.");
     }
