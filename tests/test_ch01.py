@@ -7,9 +7,10 @@ import pytest
 from pytest import approx
 
 import mnl_lib as mnl
-from mnl_lib.chapters.ch01.plot_arrivals import PRICES, customers, deviation
+from mnl_lib.chapters.ch01.plot_arrivals import customers, deviation
 from mnl_lib.chapters.ch01.plot_newcomer import curves, with_newcomer
 from mnl_lib.chapters.ch01.plot_shares import chances, flows
+from mnl_lib.chapters.shared.bakery import PAID
 from mnl_lib.ui.style import spread
 
 SHOP = mnl.markets.shop()
@@ -55,8 +56,8 @@ def test_the_noise_hides_the_buns_harm(seed):
     assert (round(harm, 3), round(sd, 2)) == (0.018, 0.34)
     assert (2 * sd / 0.018) ** 2 == approx(1500, rel=0.05)
     assert 3.5 < 2 * sd / 10 / harm < 4
-    assert round(PRICES[customers(WITH_BUN, 100, 0)[1]].mean(), 3) == 0.353
-    paid = PRICES[SHOP.sample(WITH_BUN, 400_000, seed)]
+    assert round(PAID[customers(WITH_BUN, 100, 0)[1]].mean(), 3) == 0.353
+    paid = PAID[SHOP.sample(WITH_BUN, 400_000, seed)]
     assert paid.std() == approx(sd, rel=0.01)
     assert np.mean(paid.reshape(-1, 100).mean(axis=1) > 0.353) == approx(0.3, abs=0.04)
 

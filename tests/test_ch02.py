@@ -10,9 +10,9 @@ from test_explorers import faults
 import mnl_lib as mnl
 from mnl_lib.chapters import ch02
 from mnl_lib.chapters.ch02.plot_growing import by_ranking, cheeses
-from mnl_lib.chapters.ch02.plot_score_lines import recipes, stack
+from mnl_lib.chapters.ch02.plot_score_lines import recipes, stack_scores
 from mnl_lib.chapters.ch02.plot_search import MARKETS, bracket, searches
-from mnl_lib.chapters.ch02.scores import ask, scores, total
+from mnl_lib.chapters.ch02.scores import scores, top_k, total_score
 from mnl_lib.ui import style
 
 SHOP = mnl.markets.shop()
@@ -26,29 +26,29 @@ def only_best(market):
 
 
 def test_the_sand_fills_the_hole_or_not():
-    assert total(SHOP, (1, 2, 5), 0.4) < 0.4 < total(SHOP, (1, 2, 3), 0.4)
-    assert total(SHOP, (1, 3), 0.39) == approx(0.39)
+    assert total_score(SHOP, (1, 2, 5), 0.4) < 0.4 < total_score(SHOP, (1, 2, 3), 0.4)
+    assert total_score(SHOP, (1, 3), 0.39) == approx(0.39)
     caption = ch02.level.render(**ch02.level.presets["An exact fit"])[1]
     assert "0.390 of sand" in caption and "holes need 0.390" in caption
 
 
 def test_the_lit_set_as_the_target_rises():
     assert list(np.argsort(-scores(SHOP, 0))[:3]) == [4, 3, 1]
-    assert {ask(SHOP, beta).items for beta in BETAS[BETAS <= 0.37]} == {(1, 3, 4)}
-    assert ask(SHOP, 0.38).items == ask(SHOP, 0.44).items == only_best(SHOP) == (1, 2, 3)
-    assert ask(SHOP, 0.44).feasible and not ask(SHOP, 0.45).feasible
-    assert ask(SHOP, 0.75).items == (0, 1, 2)
+    assert {top_k(SHOP, beta).items for beta in BETAS[BETAS <= 0.37]} == {(1, 3, 4)}
+    assert top_k(SHOP, 0.38).items == top_k(SHOP, 0.44).items == only_best(SHOP) == (1, 2, 3)
+    assert top_k(SHOP, 0.44).feasible and not top_k(SHOP, 0.45).feasible
+    assert top_k(SHOP, 0.75).items == (0, 1, 2)
     assert np.all(
-        np.diff([stack(recipes(30), K, 1, 200).market.best.revenue for K in range(1, 9)]) > 0
+        np.diff([stack_scores(recipes(30), K, 1, 200).market.best.revenue for K in range(1, 9)]) > 0
     )
 
 
 @pytest.mark.parametrize(("n", "K"), [(6, 1), (6, 3), (6, 8), (30, 5), (30, 8)])
 def test_the_bands_stack_up_to_a_curve_that_crosses_at_the_optimum(n, K):
-    market, betas, items, heights = stack(recipes(n), K, 1, 200)
+    market, betas, items, heights = stack_scores(recipes(n), K, 1, 200)
     F = heights.sum(axis=1)
     for beta, row in zip(betas, items, strict=True):
-        assert tuple(sorted(row[row >= 0])) == ask(market, beta).items
+        assert tuple(sorted(row[row >= 0])) == top_k(market, beta).items
     assert np.all(np.diff(F) <= 0)
     assert np.interp(0, BETAS - F, BETAS) == approx(market.best.revenue, abs=1e-3)
 
@@ -66,7 +66,7 @@ def test_the_two_searches():
     for name, K in ("6 cakes", 3), ("1,000 random items", 10):
         assert len(searches(MARKETS[name], K).newton) == 3
     for step in cars.newton:
-        assert total(cars.market, step.items, step.revenue) == approx(step.revenue)
+        assert total_score(cars.market, step.items, step.revenue) == approx(step.revenue)
 
 
 def test_the_cheddar_is_in_in_out_and_in():

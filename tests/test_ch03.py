@@ -5,7 +5,7 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch03
-from mnl_lib.chapters.ch03.plot_area import REVENUES, WINDOWS, tour, winner
+from mnl_lib.chapters.ch03.plot_area import REVENUES, WINDOWS, revenue_over_time, winner
 from mnl_lib.chapters.ch03.plot_arms import random_gap
 from mnl_lib.chapters.ch03.plot_likelihood import AXIS, MIXED, TOGETHER, visits
 from mnl_lib.chapters.ch03.plot_rates import RATES
@@ -21,7 +21,7 @@ def test_trials_seldom_find_the_best_window():
     assert np.mean(kept[50] == best) < 1 / 3
     assert 0.2 < np.mean(kept[200] == best) < 0.8
     assert np.median(SHOP.best.revenue - REVENUES[kept[5]]) > 0.05
-    assert tour(200, 10_000, 0)[0][-2] == 8200
+    assert revenue_over_time(200, 10_000, 0)[0][-2] == 8200
 
 
 def race(n, K, T, seed):

@@ -5,16 +5,17 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib.chapters import ch04
-from mnl_lib.chapters.ch04.bakery import EVERYONE, SHOP, geometric, window
-from mnl_lib.chapters.ch04.plot_joint import column_means, pairs, table
-from mnl_lib.chapters.ch04.plot_staying_put import market
+from mnl_lib.chapters.ch04.plot_joint import column_means, joint_shares, pairs
+from mnl_lib.chapters.ch04.plot_staying_put import with_brownie
 from mnl_lib.chapters.ch04.plot_timeline import counts, customers
+from mnl_lib.chapters.ch04.rivals import ALL_RIVALS, geometric, window
+from mnl_lib.chapters.shared.bakery import SHOP
 
 each_seed = pytest.mark.parametrize("seed", range(3))
 
 
 def test_the_quoted_shares_and_lengths():
-    alone, two, five = (SHOP.probabilities(window(r)) for r in [(), (3, 4), EVERYONE])
+    alone, two, five = (SHOP.probabilities(window(r)) for r in [(), (3, 4), ALL_RIVALS])
     assert [alone[0], two[0], five[0]] == pytest.approx([0.38, 0.17, 0.14], abs=0.0051)
     assert "brownie\n38%" in [t.get_text() for t in ch04.staying_put.render()[0].axes[0].texts]
     assert [round(50 * p[0]) for p in (alone, two)] == [19, 9]
@@ -24,9 +25,9 @@ def test_the_quoted_shares_and_lengths():
 
 @each_seed
 def test_the_timeline(seed):
-    alone, crowded = (customers(rivals, 36, seed) for rivals in [(), EVERYONE])
+    alone, crowded = (customers(rivals, 36, seed) for rivals in [(), ALL_RIVALS])
     assert len(counts(alone)) > len(counts(crowded))
-    assert np.array_equal(customers(EVERYONE, 10, seed), crowded[:10])
+    assert np.array_equal(customers(ALL_RIVALS, 10, seed), crowded[:10])
     assert np.array_equal(counts(crowded[np.isin(crowded, [3, -1])]), counts(crowded))
 
 
@@ -36,9 +37,9 @@ def test_counts_by_hand():
 
 @each_seed
 @pytest.mark.parametrize("u", [0.6, 1])
-@pytest.mark.parametrize("rivals", [(), (3, 4), EVERYONE])
+@pytest.mark.parametrize("rivals", [(), (3, 4), ALL_RIVALS])
 def test_the_count_stays_put_while_the_length_moves(rivals, u, seed):
-    X, law = mnl.sample_epochs(market(u), window(rivals), 5000, seed), geometric(range(5), u)
+    X, law = mnl.sample_epochs(with_brownie(u), window(rivals), 5000, seed), geometric(range(5), u)
     assert np.bincount(X[:, 0])[:5] / 5000 == pytest.approx(law, abs=0.025)
     assert (law[0] - np.mean(X.sum(axis=1) == 0) > 0.2) == bool(rivals)
 
@@ -47,7 +48,7 @@ def test_the_count_stays_put_while_the_length_moves(rivals, u, seed):
 def test_counts_rise_together_only_within_an_epoch(seed):
     same, apart = (pairs(0.6, 1, 20_000, apart, seed) for apart in (False, True))
     assert column_means(*same)[4, 1] == pytest.approx(3, abs=0.5)
-    excess = table(*same)[1]
+    excess = joint_shares(*same)[1]
     assert np.all(np.diag(excess)[[0, 2, 3, 4]] == 1)
     assert np.all(excess[0, 2:] == -1) and np.all(excess[1:5, 0] == -1)
     _, mean, error = column_means(*apart).T

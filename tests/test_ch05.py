@@ -9,10 +9,10 @@ from scipy import stats
 import mnl_lib as mnl
 from mnl_lib import bounds
 from mnl_lib.chapters import ch05
-from mnl_lib.chapters.ch05.chances import chance
-from mnl_lib.chapters.ch05.plot_band import FEW, MANY, log_misses, purchases
+from mnl_lib.chapters.ch05.chances import MU, chance
+from mnl_lib.chapters.ch05.plot_band import PATHS, WALKS, log_misses, purchases
 from mnl_lib.chapters.ch05.plot_tails import BELL, CHAIN, CHEBYSHEV, RATIOS, SIZES, log_exact
-from mnl_lib.chapters.ch05.plot_tilt import MU, log_markov_bound, tilted_mean
+from mnl_lib.chapters.ch05.plot_tilt import log_markov_bound, tilted_mean
 from mnl_lib.indices import ucb_index
 
 each_seed = pytest.mark.parametrize("seed", range(5))
@@ -81,7 +81,7 @@ def test_the_presets_of_the_tails():
 @each_seed
 def test_paths_keep_well_inside_and_the_bound_waits(seed):
     L, m = mnl.log_term(6, 10**5), np.arange(1, 10_001)
-    sold = purchases(MU, m, FEW, seed)
+    sold = purchases(MU, m, PATHS, seed)
     error, (low, high) = sold / m - MU, bounds.band(MU, m, L)
     assert np.all((0.6 * (low - MU) < error) & (error < 0.6 * (high - MU)))
     first = next(N for N in m if ucb_index(N, sold[0, N - 1], L) < 1)
@@ -109,10 +109,10 @@ def test_one_size_against_all_sizes():
 @pytest.mark.parametrize("c", [0.5, 1, 16])
 def test_sampled_paths_escape_as_often_as_computed(c, seed):
     m = np.arange(1, 501)
-    u_hat, (low, high) = purchases(MU, m, MANY, seed) / m, bounds.band(MU, m, math.log(3000), c)
+    u_hat, (low, high) = purchases(MU, m, WALKS, seed) / m, bounds.band(MU, m, math.log(3000), c)
     escaped = ((u_hat < low) | (u_hat > high)).any(axis=1).mean()
     p = math.exp(log_misses(6, 500, c)[1][-1])
-    assert abs(escaped - p) <= 4 * math.sqrt(p * (1 - p) / MANY)
+    assert abs(escaped - p) <= 4 * math.sqrt(p * (1 - p) / WALKS)
 
 
 def test_the_small_example_of_a_tilt():

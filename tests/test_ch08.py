@@ -12,7 +12,7 @@ from mnl_lib.chapters.ch08 import envelope, family
 from mnl_lib.chapters.ch08.family import Case, slope
 from mnl_lib.chapters.ch08.plot_envelope import grid
 from mnl_lib.chapters.ch08.plot_hardest import EPSILONS, blind_loss, shares
-from mnl_lib.chapters.ch08.plot_scaling import suspects
+from mnl_lib.chapters.ch08.plot_scaling import near_the_peak
 from mnl_lib.chapters.ch08.plot_two_worlds import SIZES, best_gap, laws, pinsker
 
 each_seed = pytest.mark.parametrize("seed", range(3))
@@ -29,7 +29,7 @@ def regrets(cases):
 
 
 def worst(n, K, T, seed):
-    return regrets(suspects(n, K, T, seed)).max()
+    return regrets(near_the_peak(n, K, T, seed)).max()
 
 
 def edge(n, T, seed, policy=UCB):

@@ -2,8 +2,8 @@
 
 from ... import markets
 from ...ui import Number, OneOf
+from ..shared.bakery import SHOP
 
-SHOP = markets.shop()
 _BEST, _HABIT = SHOP.best.revenue, SHOP.revenue([0, 1, 2])
 
 price_of_a_habit = Number(

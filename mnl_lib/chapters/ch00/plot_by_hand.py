@@ -3,12 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import markets
 from ...ui import Diary, Explorer, Seed, Toggle, style
+from ..shared.bakery import SHOP, Window
+from ..shared.own_market import item_names
 
-SHOP = markets.shop()
 DAYS, CUSTOMERS = 12, 50
-Window = tuple[int, ...]
 
 
 def sales(days: tuple[Window, ...], seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -51,8 +50,8 @@ def _draw(left: Axes, right: Axes, days: tuple[Window, ...], reveal: bool, seed:
     expected = np.array([CUSTOMERS * SHOP.revenue(S) for S in days])
     right.axhline(best, **style.TRUTH, linewidth=1.5, label="best window, on average")
     style.bars(right, day, best, expected, 0.3, color=style.RED, label="regret of your window")
-    right.legend(ncols=1, fontsize=10)
-    names = ", ".join(SHOP.names[i] for i in SHOP.best.items)
+    right.legend(fontsize=10)
+    names = item_names(SHOP, SHOP.best.items)
     return (
         f"{caption} The best window is {names}, worth {best:.1f} a day on average."
         f" Your regret is {(best - expected).sum():.1f}."

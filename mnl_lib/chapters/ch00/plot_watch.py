@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from ... import UCB, Result, best_assortment, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
+from ..shared.drawing import regret_so_far
 
 
 def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
@@ -14,7 +15,7 @@ def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
     first = market.best.revenue - market.revenue(first_offer(result))
     style.regret_curve(ax, result)
     ax.plot([0, result.T], [0, first * result.T], **style.GUIDE, label="never learning")
-    top = style.ceiling(1.3 * result.mean.max(initial=0))
+    top = style.ceiling(1.3 * regret_so_far(result))
     ax.set(xlim=(0, result.T), ylim=(-0.01 * top, top), xlabel="customers so far")
     ax.set(ylabel=f"regret{unit}", title=f"Revenue lost ({style.sizes(market.n, K)})")
     ax.legend(loc="upper left" if first * result.T < top else "lower right")
@@ -58,7 +59,7 @@ def first_offer(result: Result) -> tuple[int, ...]:
 
 def _caption(result: Result, who: str = "customers", unit: str = "") -> str:
     market, offer = result.market, result.offer[0]
-    t, regret = result.t.max(initial=1), result.mean.max(initial=0)
+    t, regret = result.t.max(initial=1), regret_so_far(result)
     right = len(set(offer) & set(market.best.items))
     return (
         f"One run. After {t:,} {who} the regret is {regret:,.0f}{unit}, which is"

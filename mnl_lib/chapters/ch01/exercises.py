@@ -4,22 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ... import Market, markets
+from ... import Market
 from ..._validate import Floats
 from ...ui import Function, Number
+from ..shared.bakery import SHOP
 
-SHOP = markets.shop()
-_WEIGHTS = Market([1, 1], [200 / 500, 300 / 500], 2)
+_ALONE = Market([1, 1], [200 / 500, 300 / 500], 2).probabilities([0])[0]
 
 from_counts = Number(
-    1000 * _WEIGHTS.probabilities([0])[0],
+    1000 * _ALONE,
     "The first cake keeps its ratio of 2 to 5 against walking away, so it gets 2/7 of everyone.",
     {
         200: "Some of the 300 who lost their favourite will take the other cake.",
         500: "Not all of those 300 switch. Some of them walk away.",
         350: "The 300 do not split evenly. They split in proportion to the weights that remain.",
         400: "0.4 is the cake's utility. Its share is u/(1 + u).",
-        _WEIGHTS.probabilities([0])[0]: "That is the share. How many is it out of 1,000?",
+        _ALONE: "That is the share. How many is it out of 1,000?",
     },
 )
 

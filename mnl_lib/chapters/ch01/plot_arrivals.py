@@ -3,14 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import NO_PURCHASE, markets
+from ... import NO_PURCHASE
 from ..._validate import Floats, Ints
 from ...ui import Explorer, Pick, Seed, Slider, style
+from ..shared.bakery import PAID, SHOP, Window
+from ..shared.drawing import log_spaced
 
-SHOP = markets.shop()
-PRICES = np.append(SHOP.r, 0)  # NO_PURCHASE is -1, which picks the 0.
 MOST = 10_000
-Window = tuple[int, ...]
 
 
 def customers(S: Window, T: int, seed: int) -> tuple[Floats, Ints]:
@@ -20,7 +19,7 @@ def customers(S: Window, T: int, seed: int) -> tuple[Floats, Ints]:
 
 def deviation(S: Window) -> float:
     """The standard deviation of what one customer pays."""
-    return float(np.sqrt(SHOP.probabilities(S) @ (PRICES[[*S, -1]] - SHOP.revenue(S)) ** 2))
+    return float(np.sqrt(SHOP.probabilities(S) @ (PAID[[*S, -1]] - SHOP.revenue(S)) ** 2))
 
 
 def _darts(ax: Axes, S: Window, darts: Floats, choices: Ints) -> None:
@@ -52,13 +51,11 @@ def _draw(left: Axes, right: Axes, S: Window, T: int, seed: int) -> str:
     error = 2 * deviation(S) / np.sqrt(grid)
     right.fill_between(grid, R - error, R + error, color=style.PALE, label="± 2 standard errors")
     right.axhline(R, **style.TRUTH, linewidth=1.5, label="R(S)")
-    t = np.unique(np.geomspace(1, T, 300).round().astype(int))
-    mean = np.cumsum(PRICES[choices])[t - 1] / t
+    t = log_spaced(T, 300)
+    mean = np.cumsum(PAID[choices])[t - 1] / t
     right.plot(t, mean, **style.ESTIMATE, marker="o", markevery=[-1], label="average so far")
-    right.set(
-        xscale="log", xlim=(0.9, 1.2 * MOST), ylim=(-0.02, 1.02), title="The average settles down"
-    )
-    right.set(xlabel="customers so far", ylabel="revenue per customer")
+    right.set(xscale="log", xlim=(0.9, 1.2 * MOST), xlabel="customers so far")
+    right.set(ylim=(-0.02, 1.02), ylabel="revenue per customer", title="The average settles down")
     right.legend(loc="upper right", handlelength=1.2)
     last = "walked away" if choices[-1] == NO_PURCHASE else f"chose the {SHOP.names[choices[-1]]}"
     return (

@@ -3,14 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import Market, markets
+from ... import Market
 from ...ui import Explorer, Pick, Slider, style
+from ..shared.bakery import SHOP, Window
 from ..shared.blocks import blocks
 
-SHOP = markets.shop()
 UTILITIES = np.linspace(0, 2, 21)
 OTHER_PRICES = (0, 0.25, 0.5, 0.75, 1)
-Window = tuple[int, ...]
 
 
 def with_newcomer(r: float, u: float) -> Market:

@@ -4,14 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 
-from ... import markets
 from ..._validate import Floats
 from ...ui import Explorer, Pick, style
+from ..shared.bakery import PAID, SHOP, Window
+from ..shared.drawing import outline
 
-SHOP = markets.shop()
 NAMES = (*SHOP.names, "Walk away")
 GAP = 0.025
-Window = tuple[int, ...]
 
 
 def chances(S: Window) -> Floats:
@@ -52,23 +51,22 @@ def _draw(ax: Axes, before: Window, after: Window) -> str:
     ease = x * x * (3 - 2 * x)
     leaves = start[:, None] + flow.cumsum(axis=1) - flow
     lands = end + flow.cumsum(axis=0) - flow
-    prices, ribbons = np.append(SHOP.r, 0), []
+    ribbons = []
     for i, j in np.argwhere(flow > 0):
         y = leaves[i, j] + (lands[i, j] - leaves[i, j]) * ease
-        outline = np.column_stack([[*x, *x[::-1]], [*y, *(y[::-1] + flow[i, j])]])
-        ribbons.append((np.sign(prices[j] - prices[i]), outline))
+        ribbons.append((np.sign(PAID[j] - PAID[i]), outline(x, y, y + flow[i, j])))
     for sign, colour, hatch, label in (
         (0, style.PALE, None, "choose as before"),
         (1, style.SKY, None, "spend more"),
         (-1, style.RED, "..", "spend less"),
     ):
         look = {"facecolor": colour, "edgecolor": "white", "linewidth": 0, "hatch": hatch}
-        outlines = [outline for change, outline in ribbons if change == sign]
+        outlines = [ribbon for change, ribbon in ribbons if change == sign]
         ax.add_collection(PolyCollection(outlines, alpha=0.75, label=label, **look))
     ax.legend(loc="lower center", ncols=3, borderaxespad=0)
     ax.set(xlim=(-0.36, 1.36), ylim=(1.2, -0.2))
     ax.set_axis_off()
-    change = flow * (prices - prices[:, None])
+    change = flow * (PAID - PAID[:, None])
     return (
         f"{flow[change > 0].sum():.1%} of customers spend more, which adds"
         f" {change[change > 0].sum():.3f} to the average. {flow[change < 0].sum():.1%} spend less,"

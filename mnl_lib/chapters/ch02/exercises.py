@@ -8,23 +8,21 @@ import numpy as np
 from ... import Market, best_assortment, can_earn, markets
 from ..._validate import Floats
 from ...ui import Function, Number, OneOf
+from ..shared.bakery import SHOP
 from .plot_growing import cheeses
-from .scores import ask, scores
+from .scores import top_k, total_score
 
-SHOP = markets.shop()
-_PAIR = ask(markets.shop(2), 0.4)
+_PAIR = top_k(markets.shop(2), 0.4)
 
 one_test = Number(
     _PAIR.score,
     "It falls short of 0.4, so none of the 21 windows earns 0.4, and you tried only one.",
     {
         _PAIR.revenue: "That is what the top two earn. The question asks for their total score.",
-        ask(SHOP, 0.4).score: "That is the total of three cakes. Here K = 2.",
-        ask(markets.shop(6), 0.4).score: "That adds every positive score. Only two cakes fit.",
-        scores(SHOP, 0.4)[
-            [0, 1]
-        ].sum(): "Those are the most expensive two. Rank by score, not by price.",
-        scores(SHOP, 0.4)[[3, 4]].sum(): "Those two lead at β = 0. Rank again at β = 0.4.",
+        top_k(SHOP, 0.4).score: "That is the total of three cakes. Here K = 2.",
+        top_k(markets.shop(6), 0.4).score: "That adds every positive score. Only two cakes fit.",
+        total_score(SHOP, [0, 1], 0.4): "Those are the most expensive two. Rank by score.",
+        total_score(SHOP, [3, 4], 0.4): "Those two lead at β = 0. Rank again at β = 0.4.",
     },
 )
 

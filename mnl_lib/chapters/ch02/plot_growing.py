@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from ... import Market, markets
 from ..._validate import Floats
 from ...ui import Choice, Explorer, Slider, style
-from ..shared.own_market import named
+from ..shared.own_market import item_names
 
 
 def cheeses(K: int) -> Market:
@@ -55,7 +55,7 @@ def _draw(left: Axes, right: Axes, market: str, K: int) -> str:
     right.set_xticks(range(3), ["r", "u", "r × u"])
     right.set(xlim=(-0.6, 2.6), ylim=(0, top))
     right.set(xlabel="items ranked by", ylabel="revenue lost, %", title="What a ranking loses")
-    names = named(shop, shop.best.items)
+    names = item_names(shop, shop.best.items)
     return f"With room for {K}, the best set is {names}, and it earns {shop.best.revenue:.3f}."
 
 

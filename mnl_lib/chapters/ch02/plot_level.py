@@ -2,15 +2,13 @@
 
 from matplotlib.axes import Axes
 
-from ... import markets
 from ...ui import Explorer, Pick, Slider, style
+from ..shared.bakery import SHOP, Window
 from ..shared.blocks import blocks
 from .scores import reaches, scores
 
-SHOP = markets.shop()
 
-
-def _draw(ax: Axes, S: tuple[int, ...], beta: float) -> str:
+def _draw(ax: Axes, S: Window, beta: float) -> str:
     r, u = SHOP.r[list(S)], SHOP.u[list(S)]
     centres, above = blocks(ax, SHOP, S, max(3.9, 1.5 * (1 + u.sum()))), r > beta
     each = scores(SHOP, beta)[list(S)]

@@ -11,12 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.ticker import MaxNLocator
 
-from ... import Market, MixedMarket, markets
+from ... import Market, MixedMarket
 from ..._validate import Floats, Ints
 from ...assortment import Step
 from ...ui import Explorer, Slider, style
-from ..shared.own_market import drawable, named, width
-from .scores import WIDE_MARGINS, ask, capacities, diagonal, reaches, scores
+from ..shared.bakery import SHOP
+from ..shared.drawing import outline
+from ..shared.own_market import drawable, item_names, width
+from .scores import WIDE_MARGINS, capacities, diagonal, reaches, scores, top_k
 
 RECIPES, MOST_ITEMS, MOST_NAMES = 30, 200, 12
 DARK = "#00664a"  # The offered green, dark enough for type.
@@ -25,10 +27,9 @@ DARK = "#00664a"  # The offered green, dark enough for type.
 @lru_cache(maxsize=32)
 def recipes(n: int) -> Market:
     """The bakery's six cakes, followed by made-up recipes that are known by their numbers."""
-    shop = markets.shop()
     r, product = np.random.default_rng(0).uniform((0.25, 0.05), (1, 0.45), (RECIPES, 2)).T
-    names = [*shop.names, *(f"no. {i}" for i in range(shop.n, n))]
-    return Market([*shop.r, *r][:n], [*shop.u, *np.minimum(1, product / r)][:n], shop.K, names)
+    names = [*SHOP.names, *(f"no. {i}" for i in range(SHOP.n, n))]
+    return Market([*SHOP.r, *r][:n], [*SHOP.u, *np.minimum(1, product / r)][:n], SHOP.K, names)
 
 
 class Stack(NamedTuple):
@@ -41,7 +42,7 @@ class Stack(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def stack(given: Market, K: int, end: float, steps: int) -> Stack:
+def stack_scores(given: Market, K: int, end: float, steps: int) -> Stack:
     """A newcomer takes the place of the item that it pushes out.
 
     Their scores are equal just then, so the places stack into unbroken bands.
@@ -49,7 +50,7 @@ def stack(given: Market, K: int, end: float, steps: int) -> Stack:
     market, betas = Market(given.r, given.u, K, given.names), np.linspace(0, end, steps + 1)
     rows, at_zero = [[-1] * market.K], scores(market, 0)
     for beta in betas:
-        lit = set(ask(market, beta).items)
+        lit = set(top_k(market, beta).items)
         arriving = iter(sorted(lit - set(rows[-1]), key=lambda i: (-at_zero[i], i)))
         rows.append([i if i in lit else next(arriving, -1) for i in rows[-1]])
     items = np.array(rows[1:])
@@ -64,15 +65,15 @@ def _ticks(end: float) -> list[float]:
     return [tick for tick in ticks if tick <= 1.001 * end]
 
 
-def _lines(ax: Axes, tops: Stack, step: Step) -> None:
-    market, end, S = tops.market, tops.betas[-1], list(step.items)
+def _lines(ax: Axes, stack: Stack, step: Step) -> None:
+    market, end, S = stack.market, stack.betas[-1], list(step.items)
     (first, now, last), best = scores(market, [0, step.beta, end]), market.best.revenue
     top = 1.1 * first.max() or end
     bottom, lit = -0.22 * top, np.isin(range(market.n), S)
     ax.axhspan(bottom, 0, color="#f2f2f2", zorder=0)
     ax.axhline(0, color=style.BLACK, linewidth=0.8)
-    stripes = np.where(tops.items >= 0, tops.heights, np.nan)
-    ax.plot(tops.betas, stripes, color=style.TINT, linewidth=7, solid_capstyle="butt", zorder=1)
+    stripes = np.where(stack.items >= 0, stack.heights, np.nan)
+    ax.plot(stack.betas, stripes, color=style.TINT, linewidth=7, solid_capstyle="butt", zorder=1)
     lines = np.column_stack([first, last])
     style.lines(ax, [0, end], lines[~lit], color="#999999", linewidth=1)
     style.lines(ax, [0, end], lines[lit], color=style.OFFERED, linewidth=2.4)
@@ -96,16 +97,16 @@ def _lines(ax: Axes, tops: Stack, step: Step) -> None:
     ax.set(xlim=(-room * end, 1.02 * end), ylim=(bottom, top))
 
 
-def _bands(ax: Axes, tops: Stack, beta: float, top: float) -> None:
+def _bands(ax: Axes, stack: Stack, beta: float, top: float) -> None:
     """F(β) as a stack of the lit scores, with the slice at this β picked out."""
-    market, betas, items, heights = tops
+    market, betas, items, heights = stack
     upper, end, best = heights.cumsum(axis=1), betas[-1], market.best.revenue
     lower, here = upper - heights, round(beta / betas[1])
     outlines, colours = [], []
     for place, column in enumerate(items.T):
         for a, b in pairwise([0, *(np.flatnonzero(np.diff(column)) + 1), len(betas) - 1]):
             x, high, low = betas[a : b + 1], upper[a : b + 1, place], lower[a : b + 1, place]
-            outlines.append(np.column_stack([np.r_[x, x[::-1]], np.r_[high, low[::-1]]]))
+            outlines.append(outline(x, high, low))
             colours.append(style.TINT if a <= here < b else "#e8e8e8")
             name = style.label(market.names[column[a]])
             length = (0.025 * width(name) + 0.02) * end
@@ -122,13 +123,13 @@ def _bands(ax: Axes, tops: Stack, beta: float, top: float) -> None:
     style.bars(ax, beta, upper[here], lower[here], 0.035 * end, **look)
 
 
-def _crossing(ax: Axes, tops: Stack, step: Step) -> None:
-    beta, best, end = step.beta, tops.market.best.revenue, tops.betas[-1]
-    F = tops.heights.sum(axis=1)
+def _crossing(ax: Axes, stack: Stack, step: Step) -> None:
+    beta, best, end = step.beta, stack.market.best.revenue, stack.betas[-1]
+    F = stack.heights.sum(axis=1)
     top = max(1.35 * end, 1.07 * F[0])
-    ax.plot(tops.betas, F, **style.TRUTH, zorder=3, label="best total score F(β)")
+    ax.plot(stack.betas, F, **style.TRUTH, zorder=3, label="best total score F(β)")
     diagonal(ax, end)
-    _bands(ax, tops, beta, top)
+    _bands(ax, stack, beta, top)
     ax.axvline(beta, ymax=0.08 + max(step.score, beta) / (1.09 * top), color=style.BLUE, lw=1.5)
     ax.plot([beta - 0.03 * end, beta + 0.03 * end], [beta, beta], color=style.RED, lw=3, zorder=4)
     ax.plot([best, best], [0, best + 0.25 * top], **style.GUIDE)
@@ -147,10 +148,10 @@ def _crossing(ax: Axes, tops: Stack, step: Step) -> None:
 def _draw(
     left: Axes, right: Axes, beta: float, K: int, market: Market, end: float, steps: int
 ) -> str:
-    tops = stack(market, K, end, steps)
-    step = ask(tops.market, beta)
-    _lines(left, tops, step)
-    _crossing(right, tops, step)
+    stack = stack_scores(market, K, end, steps)
+    step = top_k(stack.market, beta)
+    _lines(left, stack, step)
+    _crossing(right, stack, step)
     enough = reaches(step.revenue, beta)
     digits = 5 if math.isclose(step.revenue, beta, rel_tol=5e-3) else 3  # To tell them apart.
     score, earned, target = (style.number(x, digits) for x in (step.score, step.revenue, beta))
@@ -158,7 +159,7 @@ def _draw(
     left.set_title(f"Take the top scores ({style.sizes(market.n, K)})")
     right.set_title(f"Add up: {score} {sign} {target}, so {word}")
     verdict = "meets the target" if enough else "falls short. So does every set"
-    lit = named(market, step.items)
+    lit = item_names(market, step.items)
     return f"Lit at β = {target}: {lit}. This set earns {earned}, which {verdict}."
 
 

@@ -11,15 +11,16 @@ from ... import Market, MixedMarket, bisection_steps, markets, newton_steps
 from ..._validate import Floats
 from ...assortment import Step
 from ...ui import Choice, Explorer, Slider, style
+from ..shared.bakery import SHOP
 from ..shared.own_market import drawable
-from .scores import WIDE_MARGINS, ask, capacities, diagonal, total
+from .scores import WIDE_MARGINS, capacities, diagonal, top_k, total_score
 
 TESTS, MOST_ITEMS = 10, 100_000
 MARKETS = {  # With prices in units of the highest, so that bisection starts on [0, 1].
     name: Market(market.r / market.r.max(), market.u, market.K)
     for name, market in {
         "131 cars": markets.cars(),
-        "6 cakes": markets.shop(),
+        "6 cakes": SHOP,
         "1,000 random items": markets.uniform(1000, 10),
     }.items()
 }
@@ -38,7 +39,7 @@ def searches(given: Market, K: int) -> Searches:
     r, u = given.r, given.u
     market = Market(r, u, K)
     betas = np.linspace(0, min(1.1 * r.max(), 1.6 * market.best.revenue) or r.max() or 1, 80)
-    F = np.array([ask(market, beta).score for beta in betas])
+    F = np.array([top_k(market, beta).score for beta in betas])
     return Searches(market, bisection_steps(r, u, K, 2.0**-TESTS), newton_steps(r, u, K), betas, F)
 
 
@@ -72,7 +73,7 @@ def _newton(ax: Axes, run: Searches, steps: list[Step]) -> None:
     top = max(1.12 * run.F[0], 1.5 * end)
     ax.plot(run.betas, run.F, **style.TRUTH, label="F(β)")
     diagonal(ax, end)
-    line = total(run.market, steps[-1].items, [0, end])
+    line = total_score(run.market, steps[-1].items, [0, end])
     ax.plot([0, end], line, color=style.TINT, lw=7, zorder=1, label="total of the latest set")
     path = [point for s in steps for point in ((s.beta, s.score), (s.revenue, s.revenue))]
     ax.plot(*np.transpose(path), color=style.BLUE, linewidth=1.8, label="slide down, step up")

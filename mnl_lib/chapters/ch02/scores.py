@@ -1,6 +1,7 @@
 """What the chapter's pictures share: scores, and the decision test."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -19,12 +20,13 @@ def scores(market: Market, beta: ArrayLike) -> Floats:
     return (market.r - np.asarray(beta)[..., None]) * market.u
 
 
-def total(market: Market, S: Sequence[int], beta: ArrayLike) -> Floats:
+def total_score(market: Market, S: Sequence[int], beta: ArrayLike) -> Any:
     """The total score of one set: a straight line in β."""
     return scores(market, beta)[..., list(S)].sum(axis=-1)
 
 
-def ask(market: Market, beta: float) -> Step:
+def top_k(market: Market, beta: float) -> Step:
+    """The decision test: the top-K set at β, its total score and its revenue."""
     return can_earn(market.r, market.u, market.K, beta)
 
 

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from ... import count_assortments, markets
+from ... import count_assortments
 from ..._validate import Floats
 from ...ui import Function, Number
-
-SHOP = markets.shop()
+from ..shared.bakery import SHOP
 
 first_round = Number(
     count_assortments(30, 5),
@@ -39,14 +38,14 @@ one_window_fit = Function(
     [(np.array([20, 15, 30]), 115), (np.array([7, 0]), 10), (np.array([3]), 12)],
 )
 
-_FIRST = SHOP.probabilities([0, 1, 2])
+_, _TART, _, _REFUSAL = SHOP.probabilities([0, 1, 2])
 locked_out = Number(
-    float(1 - _FIRST[1] / (_FIRST[1] + _FIRST[-1])),
+    _REFUSAL / (_TART + _REFUSAL),
     "The gateau and the eclair have dropped out of the answer. Chapter 4 is built on that.",
     {
-        float(_FIRST[-1]): "That is a refusal by the very first customer. Others may buy first.",
-        float(1 - _FIRST[1]): "That is one customer not buying the tart. It may take several.",
-        float(_FIRST[1] / (_FIRST[1] + _FIRST[-1])): "That is the chance that the tart does sell.",
+        _REFUSAL: "That is a refusal by the very first customer. Others may buy first.",
+        1 - _TART: "That is one customer not buying the tart. It may take several.",
+        _TART / (_TART + _REFUSAL): "That is the chance that the tart does sell.",
     },
     tolerance=0.01,
 )

@@ -3,50 +3,51 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import all_assortments, markets
+from ... import all_assortments
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
-from ..shared.own_market import named
+from ..shared.bakery import PAID, SHOP
+from ..shared.drawing import time_axis
+from ..shared.own_market import item_names
 
-SHOP = markets.shop()
 WINDOWS = sorted(list(all_assortments(SHOP.n, SHOP.K))[1:], key=SHOP.revenue)
 REVENUES = np.array([SHOP.revenue(S) for S in WINDOWS])
 
 
 def winner(m: int, seed: int) -> int:
     """The place in WINDOWS of the one that earns most from m customers."""
-    rng, price = np.random.default_rng(seed), np.append(SHOP.r, 0)  # No purchase is item −1.
-    earned = np.array([price[SHOP.sample(S, m, rng)].sum() for S in WINDOWS]).round(6)
+    rng = np.random.default_rng(seed)
+    earned = np.array([PAID[SHOP.sample(S, m, rng)].sum() for S in WINDOWS]).round(6)
     return int(rng.choice(np.flatnonzero(earned == earned.max())))
 
 
-def tour(m: int, T: int, seed: int) -> tuple[Floats, Floats]:
+def revenue_over_time(m: int, T: int, seed: int) -> tuple[Floats, Floats]:
     """The times at which the window changes, from 0 to T, and R(S) between them."""
     times = np.append(m * np.arange(len(WINDOWS) + 1), T).clip(max=T)
     return times, np.append(REVENUES, REVENUES[winner(m, seed)])
 
 
 def _draw(left: Axes, right: Axes, m: int, T: int, seed: int) -> str:
-    times, revenue = tour(m, T, seed)
+    times, revenue = revenue_over_time(m, T, seed)
     best = SHOP.best.revenue
     regret = np.append(0, np.cumsum(np.diff(times) * (best - revenue)))
     x, y = np.repeat(times, 2)[1:-1], np.repeat(revenue, 2)
     left.axhline(best, **style.TRUTH, label="β*, the best window")
     left.plot([*x[x < T], T], y[: (x < T).sum() + 1], color=style.GREEN, label="R(S) on show")
     left.fill_between(x, y, best, color=style.RED, alpha=0.35, linewidth=0, label="regret")
-    left.set(ylim=(0, 0.5), xlabel="customer", ylabel="mean revenue")
+    left.set(ylim=(0, 0.5), ylabel="mean revenue")
     left.set_title(f"{len(WINDOWS)} trials of {m:,}, then the winner")
     left.legend(loc="lower right")
 
     right.plot(times, regret, **style.REGRET)
     right.plot(times[-2], regret[-2], "o", color=style.RED, clip_on=False)
     right.set_ylim(0, style.ceiling(0.12 * T if regret[-1] < 0.2 * T else T / 2))
-    right.set(xlabel="customers so far", ylabel="regret", title="The red area so far")
-    for ax in left, right:
-        ax.set(xlim=(0, T), xticks=[0, T / 2, T])
+    right.set(ylabel="regret", title="The red area so far")
+    time_axis(left, T, "customer")
+    time_axis(right, T)
     if times[-2] == T:
         return f"The customers run out during the trials. The regret is {regret[-1]:,.0f}."
-    names = named(SHOP, WINDOWS[winner(m, seed)])
+    names = item_names(SHOP, WINDOWS[winner(m, seed)])
     return (
         f"The {len(WINDOWS)} trials end at the dot, and cost {regret[-2]:,.0f}. She keeps {names},"
         f" which costs a further {regret[-1] - regret[-2]:,.0f}."

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from ... import UCB, NaiveUCB, Policy, count_assortments, markets, stream
 from ...engine.naive import MAX_ARMS
 from ...ui import Explorer, Frame, Seed, Slider, style
+from ..shared.drawing import regret_so_far, time_axis
 
 SIZES = [*range(1, 21), 25, 30, 40, 50, 70, 100]
 SAMPLED_SETS = 1_000
@@ -46,7 +47,7 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
         right.plot([0, T], [0, gap * T], **style.GUIDE, label="a random set each time")
         for result in results:
             style.regret_curve(right, result)
-        lost = [result.mean.max(initial=0) for result in results]
+        lost = [regret_so_far(result) for result in results]
         if J <= MAX_ARMS:
             verdict = f"naive UCB {lost[1]:,.0f}."
         else:  # Its opening round is in random order, so that much needs no simulation.
@@ -57,8 +58,8 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
                 f" {end / T:.0%} of the customers and lose about {float(f'{gap * end:.2g}'):,.0f}."
             )
         top = style.ceiling(max(1.25 * gap * T, *lost, 1))
-        right.set(xlim=(0, T), xticks=[0, T / 2, T], ylim=(0, top), xlabel="customers so far")
-        right.set(ylabel="regret", title=f"One run of each, T = {style.short(T)}")
+        time_axis(right, T)
+        right.set(ylim=(0, top), ylabel="regret", title=f"One run of each, T = {style.short(T)}")
         right.legend()
         caption = f"J = {style.number(J)}. Regret: MNL-UCB {lost[0]:,.0f}; {verdict}"
         yield Frame(caption, min(result.progress for result in results))

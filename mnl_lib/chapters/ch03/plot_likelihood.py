@@ -3,14 +3,14 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import NO_PURCHASE, Market, fit_utilities, markets
+from ... import NO_PURCHASE, Market, fit_utilities
 from ..._validate import Ints
 from ...fit import tally
 from ...ui import Choice, Explorer, Seed, Slider, Toggle, style
+from ..shared.bakery import BROWNIE, SHOP, TART, Window
 
-SHOP = markets.shop()
-PAIR = Market(SHOP.r[[1, 3]], SHOP.u[[1, 3]], 2, ["Tart", "Brownie"])
-Windows = tuple[tuple[int, ...], ...]
+PAIR = Market(SHOP.r[[TART, BROWNIE]], SHOP.u[[TART, BROWNIE]], 2, ["Tart", "Brownie"])
+Windows = tuple[Window, ...]
 TOGETHER: Windows = ((0, 1),)
 MIXED: Windows = ((0, 1), (0,), (1,))
 LOW, HIGH = 0.03, 30

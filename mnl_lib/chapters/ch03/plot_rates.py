@@ -3,12 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import all_assortments, markets
+from ... import all_assortments
 from ...ui import Explorer, Pick, style
+from ..shared.bakery import BROWNIE, SHOP, TART, Window
 from ..shared.blocks import column
 
-SHOP = markets.shop()
-TART, BROWNIE = 1, 3
 OTHERS = (0, 2, 4, 5)
 RATES = [
     [SHOP.probabilities(S)[S.index(i)] for S in all_assortments(SHOP.n, SHOP.K) if i in S]
@@ -16,7 +15,7 @@ RATES = [
 ]
 
 
-def _draw(left: Axes, right: Axes, tart: tuple[int, ...], brownie: tuple[int, ...]) -> str:
+def _draw(left: Axes, right: Axes, tart: Window, brownie: Window) -> str:
     shares = []
     for x, (cake, rivals) in enumerate([(TART, tart), (BROWNIE, brownie)]):
         S = [cake, *(OTHERS[j] for j in rivals)]

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import ExploreThenCommit, Greedy, Result, markets, stream
+from ... import ExploreThenCommit, Greedy, Result, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
+from ..shared.bakery import SHOP
+from ..shared.drawing import regret_so_far, time_axis
 
-SHOP = markets.shop()
 RUNS = 30
 
 
-def _bakers(ax: Axes, result: Result, title: str) -> str:
+def _each_run(ax: Axes, result: Result, title: str) -> None:
     wrong = np.array([SHOP.best.items != S for S in result.offer])
     for kept, colour, width, words in [
         (wrong, style.RED, 1.2, "on a wrong window"),
@@ -20,25 +21,25 @@ def _bakers(ax: Axes, result: Result, title: str) -> str:
     ]:
         look: style.Look = {"color": colour, "linewidth": width, "alpha": 0.6}
         style.lines(ax, result.t, result.regret[kept], **look, label=f"{kept.sum()} {words}")
-    ax.set(xlim=(0, result.T), xlabel="customers so far", ylabel="regret", title=title)
-    ax.set_xticks([0, result.T / 2, result.T])
+    time_axis(ax, result.T)
+    ax.set(ylabel="regret", title=title)
     ax.legend(title=result.policy.label, title_fontsize=10.5, alignment="left")
-    return f"{result.mean.max(initial=0):,.0f}"
 
 
 def _draw(left: Axes, right: Axes, m: int, T: int, seed: int) -> Iterator[Frame]:
     experiments = [(SHOP, Greedy(), T), (SHOP, ExploreThenCommit(m), T)]
-    for greedy, patient in stream(experiments, RUNS, seed):
-        hasty = _bakers(left, greedy, "Believe it at once")
-        later = _bakers(right, patient, f"Believe it after m = {m:,}")
+    for greedy, commit in stream(experiments, RUNS, seed):
+        _each_run(left, greedy, "Believe it at once")
+        _each_run(right, commit, f"Believe it after m = {m:,}")
         # After a very short trial the losses are as large as greedy's, and need the same scale.
-        magnified = patient.regret.max(initial=0) < 0.14 * T
+        magnified = commit.regret.max(initial=0) < 0.14 * T
         left.set_ylim(-0.006 * T, 0.6 * T)
         right.set_ylim(*np.divide(left.get_ylim(), 4 if magnified else 1))
         scale = "The right panel is magnified four times." if magnified else "The scales are equal."
         yield Frame(
-            f"Mean regret of {RUNS} runs: greedy {hasty}, explore then commit {later}. {scale}",
-            min(greedy.progress, patient.progress),
+            f"Mean regret of {RUNS} runs: greedy {regret_so_far(greedy):,.0f}, explore then commit"
+            f" {regret_so_far(commit):,.0f}. {scale}",
+            min(greedy.progress, commit.progress),
         )
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ... import NO_PURCHASE, Market, sample_epochs
+from ... import NO_PURCHASE, Market
 from ..._validate import Ints
 from ...ui import Fault, Function, Number, OneOf
 from ...ui.exercise import brief
-from .bakery import BROWNIE, SHOP, geometric
+from ..shared import parts
+from ..shared.bakery import BROWNIE, SHOP
+from .rivals import geometric
 
 _U = float(SHOP.u[BROWNIE])
 _SHARE = float(SHOP.probabilities([BROWNIE, 4, 5])[0])
@@ -31,10 +33,10 @@ fair_rules = OneOf(
     {"A", "C"},
     "In both the number of counts is fixed, and each epoch is chosen before its count is seen.",
     {
-        frozenset("A"): "A is one. E5 also lets the rivals depend on the past.",
-        frozenset("C"): "C is one. A is a simpler case of the same thing.",
-        frozenset("ABC"): "In B the counts decide how many counts there are, as in X3.",
-        frozenset("ACD"): "D selects epochs by their length, and short epochs have few sales.",
+        "A": "A is one. E5 also lets the rivals depend on the past.",
+        "C": "C is one. A is a simpler case of the same thing.",
+        "ABC": "In B the counts decide how many counts there are, as in X3.",
+        "ACD": "D selects epochs by their length, and short epochs have few sales.",
     },
 )
 
@@ -70,29 +72,23 @@ def _same_law(got: list[Any], expected: list[Any]) -> bool:
     return True
 
 
-def _run_epoch(market: Market, S: Sequence[int], rng: np.random.Generator) -> Ints:
-    counts = np.zeros(market.n, np.int64)
-    counts[list(S)] = sample_epochs(market, S, 1, rng)[0]
-    return counts
-
-
 def _one_customer(market: Market, S: Sequence[int], rng: np.random.Generator) -> Any:
     return np.arange(market.n) == market.sample(S, 1, rng)[0]
 
 
 def _refusal_as_sale(market: Market, S: Sequence[int], rng: np.random.Generator) -> Ints:
-    counts = _run_epoch(market, S, rng)
+    counts = parts.run_epoch(market, S, rng)
     counts[NO_PURCHASE] += 1
     return counts
 
 
 run_epoch = Function(
-    _run_epoch,
+    parts.run_epoch,
     "Your counts follow the law of an epoch. Keep this function for chapter 6.",
     {
         _one_customer: "That serves one customer. Keep going until somebody buys nothing.",
         _refusal_as_sale: "NO_PURCHASE is −1, so the refusal counted as a sale of the last item.",
-        lambda market, S, rng: _run_epoch(market, S, rng) > 0: (
+        lambda market, S, rng: parts.run_epoch(market, S, rng) > 0: (
             "An item can sell several times in one epoch. Add 1 for each sale."
         ),
     },

@@ -7,7 +7,7 @@ from ... import Market, sample_epochs
 from ..._validate import Floats, Ints
 from ...ui import Explorer, Seed, Slider, Toggle, style
 
-SIDE = 7
+COUNTS = 7
 ENOUGH = 20  # Epochs needed before a column's mean is drawn.
 
 
@@ -17,10 +17,10 @@ def pairs(brownie: float, scone: float, epochs: int, apart: bool, seed: int) -> 
     return X[:-1, 0], X[1:, 1] if apart else X[:-1, 1]
 
 
-def table(x: Ints, y: Ints) -> tuple[Floats, Floats]:
+def joint_shares(x: Ints, y: Ints) -> tuple[Floats, Floats]:
     """Each pair's share, and ±1 where it is three standard errors from what independence gives."""
-    seen = np.histogram2d(x, y, [np.arange(SIDE + 1) - 0.5] * 2)[0]
-    across, up = (np.bincount(v, minlength=SIDE)[:SIDE] for v in (x, y))
+    seen = np.histogram2d(x, y, [np.arange(COUNTS + 1) - 0.5] * 2)[0]
+    across, up = (np.bincount(v, minlength=COUNTS)[:COUNTS] for v in (x, y))
     expected = np.outer(across, up) / len(x)
     clear = np.abs(seen - expected) > 3 * np.sqrt(expected + 1)
     return seen / len(x), np.sign(seen - expected) * clear
@@ -28,7 +28,7 @@ def table(x: Ints, y: Ints) -> tuple[Floats, Floats]:
 
 def column_means(x: Ints, y: Ints) -> Floats:
     """Rows of: a value of x, the mean of y there, and its standard error."""
-    columns = [(a, y[x == a]) for a in range(SIDE)]
+    columns = [(a, y[x == a]) for a in range(COUNTS)]
     rows = [(a, c.mean(), c.std(ddof=1) / len(c) ** 0.5) for a, c in columns if len(c) >= ENOUGH]
     return np.reshape(rows, (-1, 3))
 
@@ -38,8 +38,8 @@ def _draw(
 ) -> str:
     x, y = pairs(brownie, scone, epochs, apart, seed)
     which = "next" if apart else "same"
-    share, excess = table(x, y)
-    a, b = np.meshgrid(range(SIDE), range(SIDE), indexing="ij")
+    share, excess = joint_shares(x, y)
+    a, b = np.meshgrid(range(COUNTS), range(COUNTS), indexing="ij")
     for cells, colour, marker, label in [
         (excess > 0, style.BLUE, "o", "too common"),
         (excess < 0, style.ORANGE, "s", "too rare"),
@@ -50,8 +50,8 @@ def _draw(
         if label:
             left.plot([], [], marker, color=colour, label=label)
     left.legend(ncols=2, handletextpad=0, columnspacing=0.8, borderpad=0)
-    left.set(xticks=range(SIDE), yticks=range(SIDE))
-    left.set(xlim=(-0.9, SIDE - 0.5), ylim=(-1.1, SIDE + 0.6))
+    left.set(xticks=range(COUNTS), yticks=range(COUNTS))
+    left.set(xlim=(-0.9, COUNTS - 0.5), ylim=(-1.1, COUNTS + 0.6))
     left.set(xlabel="brownies in an epoch", ylabel=f"scones in the {which} epoch")
     left.set_title("Area shows the share of epochs")
 
@@ -59,7 +59,7 @@ def _draw(
     right.axhline(scone, **style.GUIDE, label="if independent")
     right.vlines(value, mean - 2 * error, mean + 2 * error, color=style.BLUE, linewidth=1.5)
     right.plot(value, mean, **style.ESTIMATE_MARK, label="sample, ± 2 standard errors")
-    right.set(xlim=(-0.5, SIDE - 0.5), ylim=(0, 6), xticks=range(SIDE))
+    right.set(xlim=(-0.5, COUNTS - 0.5), ylim=(0, 6), xticks=range(COUNTS))
     right.set(xlabel="brownies in an epoch", ylabel=f"mean scones, {which} epoch")
     right.set_title("The mean of each column")
     right.legend()

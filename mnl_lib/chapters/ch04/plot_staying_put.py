@@ -6,11 +6,12 @@ from matplotlib.axes import Axes
 from ... import Market, sample_epochs
 from ..._validate import Floats, Ints
 from ...ui import Explorer, Seed, Slider, style
+from ..shared.bakery import BROWNIE, SHOP
 from ..shared.blocks import column
-from .bakery import BROWNIE, EVERYONE, SHOP, geometric, pick_rivals, window
+from .rivals import ALL_RIVALS, geometric, pick_rivals, window
 
 
-def market(u: float) -> Market:
+def with_brownie(u: float) -> Market:
     """The bakery, with another utility for the brownie."""
     return Market(SHOP.r, np.where(np.arange(SHOP.n) == BROWNIE, u, SHOP.u), SHOP.n)
 
@@ -40,7 +41,7 @@ def _histogram(ax: Axes, sample: Ints, first: int, bins: int, u: float, colour: 
 def _draw(
     left: Axes, middle: Axes, right: Axes, rivals: tuple[int, ...], u: float, epochs: int, seed: int
 ) -> str:
-    shop, S = market(u), window(rivals)
+    shop, S = with_brownie(u), window(rivals)
     X, p = sample_epochs(shop, S, epochs, seed), shop.probabilities(S)
     _shares(left, shop.probabilities([BROWNIE]), p)
     left.set_title("The share shrinks" if rivals else "The share")
@@ -69,7 +70,7 @@ staying_put = Explorer(
     " histogram of brownies per epoch still matches the law for the brownie alone.",
     presets={
         "Brownie alone": {"rivals": ()},
-        "All five rivals": {"rivals": EVERYONE},
+        "All five rivals": {"rivals": ALL_RIVALS},
         "A better brownie": {"u": 1},
     },
     panels=(1, 1.6, 1.6),

@@ -6,7 +6,8 @@ from matplotlib.axes import Axes
 from ... import NO_PURCHASE, estimate
 from ..._validate import Ints
 from ...ui import Explorer, Seed, Slider, Toggle, style
-from .bakery import BROWNIE, EVERYONE, SHOP, pick_rivals, window
+from ..shared.bakery import BROWNIE, SHOP
+from .rivals import ALL_RIVALS, pick_rivals, window
 
 CUSTOMERS = 36
 TALLEST = 5  # The tally's last column holds this count and all above it.
@@ -56,9 +57,7 @@ def _lanes(ax: Axes, choices: Ints, S: list[int], ignore: bool) -> None:
         begun, now = edges[-1], t[-1] + 0.5
         dashed = {"facecolor": "none", "edgecolor": style.GREY, "linewidth": 1, "linestyle": "--"}
         style.bars(ax, (begun + now) / 2, top - 0.04, -0.6, now - begun, **dashed)
-        ax.text(
-            edges[-1] + 0.2, COUNT_ROW, f"{so_far}…", color=style.GREY, **words | {"ha": "left"}
-        )
+        ax.text(begun + 0.2, COUNT_ROW, f"{so_far}…", color=style.GREY, **words | {"ha": "left"})
     names = ["brownies\nin the epoch", "walks away", *(SHOP.names[i] for i in S)]
     ax.set_yticks([COUNT_ROW, *lanes.values()], names)
     ax.set(xlim=(0.3, CUSTOMERS + 1.6), ylim=(-1.7, top), xticks=[1, 10, 20, 30], xlabel="customer")
@@ -108,9 +107,9 @@ timeline = Explorer(
     presets={
         "First customer": {"t": 1},
         "Brownie alone": {"rivals": ()},
-        "All five rivals": {"rivals": EVERYONE},
+        "All five rivals": {"rivals": ALL_RIVALS},
     },
-    cited=[*({"t": t} for t in range(2, 9)), {"rivals": EVERYONE, "ignore": True}],
+    cited=[*({"t": t} for t in range(2, 9)), {"rivals": ALL_RIVALS, "ignore": True}],
     panels=(4, 1),
     margins=(1.25, 0.15, 0.65, 0.35, 0.75),
 )

@@ -1,11 +1,13 @@
-"""Writing and plotting probabilities from their logarithms, since some are too small for floats."""
+"""The brownie's mean, and probabilities shown from their logarithms, since some are tiny."""
 
 import math
 
 from matplotlib.axes import Axes
 
 from ...ui.style import power
+from ..shared.bakery import BROWNIE, SHOP
 
+MU = float(SHOP.u[BROWNIE])
 LN10 = math.log(10)
 
 

@@ -5,7 +5,7 @@ import math
 from ... import divergence, estimate, radius
 from ...indices import ucb_index
 from ...ui import Function, Number, OneOf
-from .plot_tilt import MU
+from .chances import MU
 
 poisson_exponent = Number(
     2 * math.log(2) - 1,
@@ -78,10 +78,9 @@ what_the_good_event_gives = OneOf(
     {"A", "C"},
     "G speaks of every item and every size at once, so it does not matter how she picks them.",
     {
-        frozenset("A"): "A is one. Does G care how the item and the moment were chosen?",
-        frozenset("C"): "C is one. What does (∗) say about û + CI?",
-        frozenset("ABC"): "B conditions on the sample size. That is the shortcut X4.",
-        frozenset("AB"): "B conditions on the sample size. That is the shortcut X4.",
-        frozenset("ACD"): "G is about the size of the error, not its mean. Recall X3.",
+        "A": "A is one. Does G care how the item and the moment were chosen?",
+        "C": "C is one. What does (∗) say about û + CI?",
+        "ABC": "B conditions on the sample size. That is the shortcut X4.",
+        "ACD": "G is about the size of the error, not its mean. Recall X3.",
     },
 )

@@ -9,10 +9,11 @@ from ... import UCB, bounds, estimate, log_term, radius
 from ..._validate import Floats, Ints
 from ...indices import ucb_index
 from ...ui import Explorer, Seed, Slider, style
-from .chances import LN10, chance, chance_axis
-from .plot_tilt import MU
+from ..shared.drawing import log_spaced
+from .chances import LN10, MU, chance, chance_axis
 
-FEW, MANY = 30, 100
+PATHS, WALKS = 30, 100
+ITEMS = Slider("items n", [2, 3, 4, 6, 10, 20, 50, 100, 1000], 6)
 WASH = {"color": style.ORANGE, "alpha": 0.16, "linewidth": 0}
 
 
@@ -26,12 +27,12 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     L = log_term(n, T)
     wait = UCB().b * L
     earliest = min(int(wait) + 1, T)  # Drawn too, so that the caption agrees with 80L.
-    m = np.union1d(np.geomspace(1, T, 160).round().astype(np.int64), [earliest])
-    sold = purchases(u, m, FEW, seed)
+    m = np.union1d(log_spaced(T, 160), [earliest])
+    sold = purchases(u, m, PATHS, seed)
     u_hat, (low, high) = estimate(m, sold), bounds.band(u, m, L)
     left.fill_between(m, low, high, **WASH, label="the band (∗∗)")
     style.lines(left, m, [low, high], **style.UPPER, linewidth=1.8)
-    style.lines(left, m, u_hat, color=style.BLUE, alpha=0.45, lw=0.8, label=f"{FEW} paths of û")
+    style.lines(left, m, u_hat, color=style.BLUE, alpha=0.45, lw=0.8, label=f"{PATHS} paths of û")
     left.set(xlabel="sample size m", title=f"Knowing u (n = {n}, T = {style.short(T)})")
 
     seen = u_hat[0]
@@ -55,7 +56,7 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     below = m[u_bar < 1]
     moves = f"first drops below 1 near N = {below[0]:,}" if len(below) else "never drops below 1"
     return (
-        f"L = {L:.1f}. {inside} of {FEW} paths are inside the band at every size drawn."
+        f"L = {L:.1f}. {inside} of {PATHS} paths are inside the band at every size drawn."
         f" On the right, the index {moves}, and ends at {u_bar[-1]:.3f}."
     )
 
@@ -70,7 +71,7 @@ def log_misses(n: int, T: int, c: float) -> tuple[Floats, Floats, Floats]:
 
 def _every_m(left: Axes, right: Axes, c: float, n: int, T: int, seed: int) -> str:
     m = np.arange(1, T + 1)
-    u_hat = estimate(m, purchases(MU, m, MANY, seed))
+    u_hat = estimate(m, purchases(MU, m, WALKS, seed))
     low, high = bounds.band(MU, m, log_term(n, T), c)
     outside = (u_hat < low) | (u_hat > high)
     escapes, first = outside.any(axis=1), outside.argmax(axis=1)
@@ -96,19 +97,17 @@ def _every_m(left: Axes, right: Axes, c: float, n: int, T: int, seed: int) -> st
     right.set_title(f"Outside the band (u = {MU:g})")
     right.legend(loc="lower right")
     return (
-        f"{escapes.sum()} of {MANY} paths leave the band. The chance of a miss is at most"
+        f"{escapes.sum()} of {WALKS} paths leave the band. The chance of a miss is at most"
         f" {chance(one.max())} at any one size, and {chance(ever[-1])} at some size up to {T:,}."
         f" The union bound says {chance(union[-1])}."
     )
 
 
-_ITEMS = [2, 3, 4, 6, 10, 20, 50, 100, 1000]
-
 band = Explorer(
     _band,
     {
         "u": Slider.linear("utility u", 0, 1, 0.05, MU),
-        "n": Slider("items n", _ITEMS, 6),
+        "n": ITEMS,
         "T": Slider.log("customers T", 100, 10**8, 10**5),
         "seed": Seed(),
     },
@@ -127,7 +126,7 @@ every_m = Explorer(
     _every_m,
     {
         "c": Slider("c, in place of 16", [0.25, 0.5, 1, 2, 4, 8, 16], 1),
-        "n": Slider("items n", _ITEMS, 6),
+        "n": ITEMS,
         "T": Slider.log("customers T", 10, 1000, 500),
         "seed": Seed(),
     },

@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import bounds, markets
+from ... import bounds
 from ...ui import Explorer, Slider, style
-from .chances import LN10, chance, chance_axis
+from .chances import LN10, MU, chance, chance_axis
 
-MU = float(markets.shop().u[3])
 THETAS = np.linspace(0, 0.7, 141)
 WIDEST = 2.5
 

@@ -1,6 +1,6 @@
 """Chapter 6: MNL-UCB, watched epoch by epoch, raced, and assembled from its parts."""
 
-from . import parts
+from ..shared import parts
 from .exercises import benefit_of_the_doubt, next_window, whole_algorithm
 from .plot_race import race
 from .plot_scrub import scrub

@@ -7,19 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from ... import Market, _validate, log_term, markets
+from ... import Market, _validate, log_term
 from ..._validate import Floats, Ints
 from ...ui import Fault, Function, Number, OneOf
 from ...ui.exercise import brief
-from .parts import best_set, run_epoch, upper_bound
+from ..shared.bakery import SHOP
+from ..shared.parts import best_set, run_epoch, upper_bound
 from .plot_wait import first_fall
 
-_SHOP = markets.shop()
 _RECORD = zip([8000, 8000, 8000, 0, 0, 0], [800, 3200, 2400, 0, 0, 0], strict=True)
 _INDICES = [upper_bound(N, purchases, log_term(6, 10**5)) for N, purchases in _RECORD]
 
 next_window = OneOf(
-    best_set(_SHOP.r, _INDICES, 3),
+    best_set(SHOP.r, _INDICES, 3),
     "The gateau's index has fallen to 0.31, and the untried brownie takes its place.",
     {
         (0, 1, 2): "That is best under the estimates. An untried cake has ū = 1, not 0.",
@@ -28,7 +28,7 @@ next_window = OneOf(
         (2, 3, 4): "Items are numbered from 0, so that is the eclair, the brownie and the scone.",
         (0, 1, 2, 3): "The window has room for only three. Which has the lowest score (r − β)·ū?",
     },
-    names=_SHOP.names,
+    names=SHOP.names,
 )
 
 _WAIT = first_fall(0, log_term(100, 10**6))
@@ -37,7 +37,6 @@ benefit_of_the_doubt = Number(
     _WAIT,
     "That is 80L, rounded up, and an item that does sell waits longer still.",
     {
-        80 * log_term(100, 10**6): "That is where 80L/N equals 1. N is a whole number.",
         _WAIT - 1: "Nearly. At that N the term 80L/N is still just above 1.",
         first_fall(0, math.log(10**6)): "L is ln(nT), and you have left out n.",
         640: "L is a natural logarithm, not one to base 10.",

@@ -14,7 +14,8 @@ from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ...ui.canvas import Canvas
 from ..shared.bakery import RADIUS, SIZES, bakery
-from ..shared.own_market import above_one, drawable, money, named, showing, unit
+from ..shared.drawing import outline
+from ..shared.own_market import drawable, item_names, large_u_note, money, unit, with_market
 
 STEPS, MOST_ITEMS = 100, 20
 EDGE = 1.06  # Where a utility or an estimate above 1 is drawn.
@@ -38,7 +39,7 @@ class Moments(NamedTuple):
 def moments(market: Market, T: int, constants: tuple[float, float], seed: int) -> Moments:
     trace = record(market, UCB(*constants), T, seed, allow_large_u=True)
     if not len(trace):
-        raise ValueError(f"all {T:,} customers bought, so no epoch ended.{above_one(market)}")
+        raise ValueError(f"all {T:,} customers bought, so no epoch ended.{large_u_note(market)}")
     t, ends = np.linspace(0, T, STEPS + 1), np.cumsum(trace.lengths)
     epoch = np.minimum(np.searchsorted(ends, t, side="right"), len(trace) - 1)
     N, u_hat = trace.N[epoch], trace.u_hat[epoch]
@@ -56,13 +57,9 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     on = np.flatnonzero(run.offered[now])
     style.bars(ax, 0.65, on + 0.46, on - 0.46, 1.4, color=style.OFFERED, alpha=0.16)
     interval = {"color": style.ORANGE, "alpha": 0.45, "linewidth": max(8, min(13, 100 / n))}
+    arrowhead = {"marker": "<", "markersize": 10}
     ax.hlines(rows, run.lower[now], run.u_bar[now], **interval)
-    ax.plot(
-        run.u_bar[now],
-        rows,
-        **style.UPPER_MARK | {"marker": "<", "markersize": 10},
-        label="index ū",
-    )
+    ax.plot(run.u_bar[now], rows, **style.UPPER_MARK | arrowhead, label="index ū")
     estimates = np.minimum(run.u_hat[now], EDGE)[tried]
     ax.plot(estimates, rows[tried], **style.ESTIMATE_MARK | {"markersize": 11}, label="estimate û")
     ax.plot(np.minimum(market.u, EDGE), rows, **style.TRUE_MARK, label="true u")
@@ -88,7 +85,7 @@ def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
     for part, colour in ((slice(now, STEPS), "#e6e6e6"), (slice(0, now), style.OFFERED)):
         x = np.c_[run.t[:-1], run.t[1:]][part].ravel()
         halves = 0.42 * np.repeat(run.share[:, part], 2, axis=1)
-        ribbons = [np.c_[np.r_[x, x[::-1]], i + np.r_[h, -h[::-1]]] for i, h in enumerate(halves)]
+        ribbons = [outline(x, i + h, i - h) for i, h in enumerate(halves)]
         if len(x):
             ax.add_collection(PolyCollection(ribbons, color=colour, linewidth=0))
     best = market.best.items
@@ -97,7 +94,7 @@ def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
     ax.set(ylim=(market.n - 0.4, -0.6), xticks=[])
 
 
-def _scrub(
+def _draw(
     left: Axes, top: Axes, bottom: Axes, now: int, n: int, K: int, T: int,
     constants: tuple[float, float], seed: int, market: Market | None = None,
 ) -> str:  # fmt: skip
@@ -123,10 +120,10 @@ def _scrub(
 
     optimistic = Market(market.r, run.u_bar[now], K).revenue(S)
     return (
-        f"Epoch {run.epoch[now] + 1:,} shows {named(market, S, 12)}. Its optimistic revenue is"
+        f"Epoch {run.epoch[now] + 1:,} shows {item_names(market, S, 12)}. Its optimistic revenue is"
         f" {money(optimistic, market)} a customer, and it earns {money(market.revenue(S), market)};"
         f" the best window (★) earns {money(market.best.revenue, market)}."
-        f" Regret so far: {money(run.regret[now], market)}.{above_one(market)}"
+        f" Regret so far: {money(run.regret[now], market)}.{large_u_note(market)}"
     )
 
 
@@ -142,13 +139,13 @@ class Stacked(Explorer):
         return canvas
 
 
-def _own(market: MixedMarket) -> Explorer:
-    explorer = showing(scrub, drawable(market, MOST_ITEMS), "The end", "No optimism")
+def _for_market(market: MixedMarket) -> Explorer:
+    explorer = with_market(scrub, drawable(market, MOST_ITEMS), "The end", "No optimism")
     return replace(explorer, height=scrub.height + 0.3 * max(market.n - 12, 0))
 
 
 scrub: Explorer = Stacked(
-    _scrub,
+    _draw,
     {
         "now": Slider("time", range(STEPS + 1), 30, lambda now: f"{now}% of T", wide=True),
         **SIZES,
@@ -165,7 +162,7 @@ scrub: Explorer = Stacked(
         "No optimism": {"now": 100, "constants": (0, 0)},
     },
     cited=[{"now": 13}, {"now": 14}, *({"now": 100, "T": T} for T in (50_000, 200_000, 500_000))],
-    for_market=_own,
+    for_market=_for_market,
     panels=(1, 1, 1),
     height=4.2,
 )

@@ -19,7 +19,7 @@ def first_fall(u_hat: float, L: float, constants: tuple[float, float] = (32, 80)
     return bisect_left(epochs, True, key=lambda N: ucb_index(N, u_hat * N, L, *constants) < 1)
 
 
-def _wait(ax: Axes, u_hat: float, n: int, T: int, constants: tuple[float, float]) -> str:
+def _draw(ax: Axes, u_hat: float, n: int, T: int, constants: tuple[float, float]) -> str:
     (a, b), L = constants, log_term(n, T)
     fall = first_fall(u_hat, L, constants)
     N = np.sort(np.append(np.geomspace(1, LONGEST, 200), fall))
@@ -46,7 +46,7 @@ def _wait(ax: Axes, u_hat: float, n: int, T: int, constants: tuple[float, float]
 
 
 wait = Explorer(
-    _wait,
+    _draw,
     {
         "u_hat": Slider.linear("estimate û", 0, 0.9, 0.05, 0.1),
         "n": Slider("items n", [1, 2, 3, 6, 10, 20, 50, 100, 200, 500, 1000], 6),

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from ... import bounds, markets
+from ... import bounds
 from ...ui import Function, Number, OneOf
+from ..shared.bakery import SHOP
 
-_SHOP, _WINDOW = markets.shop(), [0, 1, 2]
-_GAP, _U = _SHOP.best.revenue - _SHOP.revenue(_WINDOW), float(_SHOP.u[_WINDOW].sum())
+_WINDOW = [0, 1, 2]
+_GAP, _U = SHOP.best.revenue - SHOP.revenue(_WINDOW), float(SHOP.u[_WINDOW].sum())
 
 cost_of_an_epoch = Number(
     (1 + _U) * _GAP,
@@ -24,11 +25,11 @@ every_good_run = OneOf(
     {"A", "C"},
     "Those two follow from (∗∗) by algebra. The others compare a random sum with its mean.",
     {
-        frozenset("ABC"): "B is P5 without its expectation. A run of long epochs breaks it.",
-        frozenset("ACD"): "D fails if many customers leave: each adds U, which can pass 1.",
-        frozenset("ABCD"): "G limits the estimates. It does not give an epoch its mean length.",
-        frozenset("A"): "A is one of them. Does the proof of P6 take an expectation anywhere?",
-        frozenset("C"): "C is one of them. Does the proof of P1 take an expectation anywhere?",
+        "ABC": "B is P5 without its expectation. A run of long epochs breaks it.",
+        "ACD": "D fails if many customers leave: each adds U, which can pass 1.",
+        "ABCD": "G limits the estimates. It does not give an epoch its mean length.",
+        "A": "A is one of them. Does the proof of P6 take an expectation anywhere?",
+        "C": "C is one of them. Does the proof of P1 take an expectation anywhere?",
     },
 )
 

@@ -7,9 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ... import UCB, Trace, bounds, record
-from ..._validate import Floats
+from ..._validate import Floats, Ints
 from ...ui import Explorer, Seed, Toggle, style
 from ..shared.bakery import SIZES, bakery
+from ..shared.drawing import log_spaced
 
 FLOOR = 1e-4  # Where a logarithmic axis shows values that are 0 or less.
 ROUNDING = 1e-9
@@ -23,7 +24,7 @@ def disappointment(trace: Trace) -> Floats:
 
 
 class Chain(NamedTuple):
-    epoch: Floats  # A few hundred of them, evenly spread on a logarithmic axis.
+    epoch: Ints  # A few hundred of them, evenly spread on a logarithmic axis.
     optimistic: Floats
     earned: Floats
     sides: Floats  # A row for each quantity in the chain of inequalities, the smallest first.
@@ -38,12 +39,12 @@ def chain(n: int, K: int, T: int, greedy: bool, seed: int) -> Chain:
     widths = bounds.over_offer(trace, bounds.width(market.u, trace.N, trace.L))
     sides = np.array([bounds.epoch_regret(trace), disappointment(trace), excess, widths])
     failures = (np.diff(sides, axis=0) < -ROUNDING).sum(axis=1).tolist()
-    shown = np.unique(np.geomspace(1, len(trace), 400).round().astype(int)) - 1
+    shown = log_spaced(len(trace), 400) - 1
     optimistic = bounds.optimistic_revenue(trace)[shown]
-    return Chain(shown + 1.0, optimistic, trace.revenues[shown], sides[:, shown], failures)
+    return Chain(shown + 1, optimistic, trace.revenues[shown], sides[:, shown], failures)
 
 
-def _one_epoch(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, seed: int) -> str:
+def _draw(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, seed: int) -> str:
     run, best = chain(n, K, T, greedy, seed), bakery(n, K).best.revenue
     dots = {"color": style.RED, "linestyle": "", "marker": "o", "markersize": 3, "zorder": 3}
     left.plot(run.epoch, run.optimistic, **style.UPPER, label="optimistic, R̄(S)")
@@ -66,13 +67,13 @@ def _one_epoch(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, se
         ax.set(xscale="log", xlim=(1, T), xlabel="epoch ℓ")
     first, second, third = run.failures
     return (
-        f"Of {run.epoch[-1]:,.0f} epochs, {first:,} break the first link (P1), {second:,} the"
+        f"Of {run.epoch[-1]:,} epochs, {first:,} break the first link (P1), {second:,} the"
         f" second (P2) and {third:,} the third (P4)."
     )
 
 
 chain_of_bounds = Explorer(
-    _one_epoch,
+    _draw,
     {**SIZES, "greedy": Toggle("drop the radius", False), "seed": Seed()},
     alt="The optimistic revenue stays above the optimum and the earned revenue below it. Beside"
     " them, an epoch's regret lies under three successive bounds throughout the run.",

@@ -11,7 +11,8 @@ from ... import UCB, Market, MixedMarket, bounds, record
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
 from ..shared.bakery import SIZES, bakery
-from ..shared.own_market import above_one, drawable, money, round_unit, showing, unit
+from ..shared.drawing import log_spaced
+from ..shared.own_market import drawable, large_u_note, money, round_unit, unit, with_market
 from .plot_chain_of_bounds import disappointment
 from .plot_proof_map import ON_AVERAGE, ON_G
 
@@ -53,7 +54,7 @@ def climb(market: Market, T: int, seed: int) -> Climb:
     if not len(trace):
         raise ValueError(f"all {T:,} customers bought, so no epoch ended; raise T")
     regret, expected, *rest = bounds.ladder(trace)
-    shown = np.unique(np.geomspace(1, len(trace), 120).round().astype(int)) - 1
+    shown = log_spaced(len(trace), 120) - 1
     rungs = [regret, expected, np.cumsum(disappointment(trace)), *rest]
     t, heights = np.cumsum(trace.lengths)[shown], np.array([rung[shown] for rung in rungs])
     # The customers of an unfinished last epoch count in the regret, and in no other rung.
@@ -69,9 +70,10 @@ def _factor(low: float, high: float, market: Market) -> str:
 
 def _limits(market: Market, T: int) -> tuple[float, float, Floats]:
     """The ends of the axis of revenue, and its ticks."""
-    one = round_unit(market)
-    hundreds = max(3, np.ceil(np.log10(bounds.regret_bound(market.n, T) * unit(market) / one) / 2))
-    return one / 10, one * 100**hundreds, one * 100 ** np.arange(hundreds + 1)
+    scale = round_unit(market)
+    highest = bounds.regret_bound(market.n, T) * unit(market) / scale
+    hundreds = max(3, np.ceil(np.log10(highest) / 2))
+    return scale / 10, scale * 100**hundreds, scale * 100 ** np.arange(hundreds + 1)
 
 
 def _bars(ax: Axes, values: Floats, market: Market, T: int) -> None:
@@ -129,9 +131,9 @@ def _draw(
     return f"{text} The band (∗∗) {'held before every epoch' if run.good else 'was left'}."
 
 
-def _own(market: MixedMarket) -> Explorer:
-    explorer = showing(ladder, drawable(market, MOST_ITEMS), "Start at the bottom")
-    if reason := above_one(market):
+def _for_market(market: MixedMarket) -> Explorer:
+    explorer = with_market(ladder, drawable(market, MOST_ITEMS), "Start at the bottom")
+    if reason := large_u_note(market):
         raise ValueError(f"the proof does not cover this market.{reason} ch06.scrub can show it.")
     horizons = [T for T in SIZES["T"].values if market.n * T <= MOST_RECORDED]
     T = Slider(SIZES["T"].label, horizons, min(horizons[-1], SIZES["T"].default))
@@ -150,7 +152,7 @@ ladder: Explorer = Explorer(
         "A long run": {"T": 500_000},
     },
     cited=[*({"rung": k} for k in range(len(RUNGS))), *({"seed": seed} for seed in (1, 2, 3))],
-    for_market=_own,
+    for_market=_for_market,
     panels=(3.7, 1.9),
     height=4.2,
     margins=(1.75, 0.45, 0.6, 0.35, 2.35),

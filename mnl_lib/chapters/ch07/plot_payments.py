@@ -3,18 +3,18 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import NO_PURCHASE, markets
+from ... import NO_PURCHASE
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, Toggle, style
+from ..shared.bakery import SHOP
 
 RUNS = 4000
 
 
 def payments(K: int, T: int, unfinished: bool, seed: int) -> tuple[Floats, float]:
     """Σ(1 + U) after each customer, with the first K cakes on show: a row a run. And 1 + U."""
-    shop = markets.shop()
-    ends = shop.sample(range(K), RUNS * T, seed).reshape(RUNS, T) == NO_PURCHASE
-    length = 1 / shop.probabilities(range(K))[-1]
+    ends = SHOP.sample(range(K), RUNS * T, seed).reshape(RUNS, T) == NO_PURCHASE
+    length = 1 / SHOP.probabilities(range(K))[-1]
     return length * (ends.cumsum(axis=1) + unfinished * ~ends), length
 
 

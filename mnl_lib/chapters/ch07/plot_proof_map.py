@@ -34,7 +34,7 @@ def arrows() -> list[tuple[str, str]]:
     return [(a, b) for b in steps for a in BOXES if {*a.split()} & {*claims.LEDGER[b].rests_on}]
 
 
-def _roadmap(ax: Axes, removed: str) -> str:
+def _draw(ax: Axes, removed: str) -> str:
     fallen = [box for box in claims.dependants(*removed.split()) if box in BOXES]
     for a, b in arrows():
         (_, x0, y0), (_, x1, y1) = BOXES[a], BOXES[b]
@@ -68,7 +68,7 @@ def _roadmap(ax: Axes, removed: str) -> str:
 
 
 proof_map = Explorer(
-    _roadmap,
+    _draw,
     {
         "removed": Choice(
             "take away",

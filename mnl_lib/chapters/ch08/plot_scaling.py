@@ -11,7 +11,7 @@ from . import family
 from .family import Case
 
 
-def suspects(n: int, K: int, T: int, seed: int) -> list[Case]:
+def near_the_peak(n: int, K: int, T: int, seed: int) -> list[Case]:
     """Three markets around the peak of regret against ε, which is seen near 48√(n/T)."""
     middle = max(1, round(-np.log2(48 * np.sqrt(n / T))))
     return [Case(n, K, 2.0**-k, T, seed) for k in (middle - 1, middle, middle + 1)]
@@ -42,7 +42,8 @@ def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: in
 def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
     k = family.capacity(n, K)
     ns, Ks = _doublings(4 * k, n), _doublings(2, n // 4)
-    groups = [suspects(size, k, T, seed) for size in ns] + [suspects(n, c, T, seed) for c in Ks]
+    sizes = [(items, k) for items in ns] + [(n, capacity) for capacity in Ks]
+    groups = [near_the_peak(*size, T, seed) for size in sizes]
     for done, progress in family.run([case for group in groups for case in group]):
         worst = np.array([family.regrets(done, group).max() for group in groups])
         by_n, by_K = worst[: len(ns)], worst[len(ns) :]

@@ -9,9 +9,10 @@ from scipy import special
 from ... import Market
 from ..._validate import Floats
 from ...ui import Explorer, Slider, style
+from ..shared.drawing import log_spaced
 from . import family
 
-SIZES = np.unique(np.geomspace(1, 10**6, 120).round().astype(np.int64))
+SIZES = log_spaced(10**6, 120)
 
 
 def laws(K: int, epsilon: float) -> tuple[Floats, Floats]:

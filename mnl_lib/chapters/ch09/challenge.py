@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ... import KLUCB, Result, SlowPolicyWarning, markets, simulate
-from ...indices import greedy_index, ucb_index
+from ... import KLUCB, UCB, Greedy, Result, SlowPolicyWarning, markets, simulate
 from ...ui import Exercise
 from ...ui.exercise import Verdict
 from ...ui.trial import Endless, trial
+from ..shared.bakery import SHOP
 from .plot_race import favourites
 
 T, RUNS = 20_000, 20
 MARKETS = {
-    "the bakery": markets.shop(),
+    "the bakery": SHOP,
     "“expensive is unpopular”": markets.graded(10, 4),
     "“hidden favourites”": favourites(10, 4),
 }
@@ -43,7 +43,7 @@ def _dropped_a_good_item(result: Result) -> bool:
 def _rehearse(attempt: Any) -> None:
     """Run her code a little in plain Python, where an endless loop can be stopped."""
     if isinstance(attempt, type):
-        simulate(markets.shop(), attempt, 300)
+        simulate(SHOP, attempt, 300)
         return
     rng = np.random.default_rng(0)
     for N, u_hat, extra in product([*range(20), 100, 10_000], [0, 0.2, 1, 2], [(), (rng,)]):
@@ -75,12 +75,8 @@ class Challenge(Exercise):
         return Verdict("Correct", f"Mean regret {'; '.join(scores)}. {self.why}")
 
 
-def _timid(N: float, purchases: float, L: float) -> float:
-    return ucb_index(N, purchases, L, 8, 4)
-
-
 beat_kl = Challenge(
     None,
     "That is a win on three markets, which is less than a theorem.",
-    {greedy_index: TOO_BOLD, _timid: TOO_CAUTIOUS},
+    {Greedy(): TOO_BOLD, UCB(8, 4): TOO_CAUTIOUS},
 )

@@ -16,7 +16,6 @@ first_lesson = Number(
     "The radius (8, 4) needs 56 such epochs, and (32, 80) needs 1,106.",
     {
         math.floor(2 * _L / math.log(2)): "Nearly. At that N the candidate q = 1 just survives.",
-        2 * _L / math.log(2): "That is where the evidence equals 2L. N is a whole number.",
         math.floor(4 * _L) + 1: "That is the answer for the radius (8, 4). Use d(0, q) itself.",
         math.floor(80 * _L) + 1: "That is the answer for the radius (32, 80). Use d(0, q) itself.",
         math.floor(_L / math.log(2)) + 1: "The level is 2L, not L.",
@@ -27,11 +26,11 @@ covered = OneOf(
     {"A", "C"},
     "B1 needs both a ≥ 8 and b ≥ 4. It is silent about D, and B really has linear regret.",
     {
-        frozenset("ABC"): "What is B's index for an item that has not yet sold?",
-        frozenset("ACD"): "Step 4 needs a ≥ 8. Once N is large, b·z cannot make up for a small a.",
-        frozenset("ABCD"): "One large constant cannot make up for the other. B1 needs both.",
-        frozenset("A"): "A is one. A wider radius is still valid, and only has a larger bound.",
-        frozenset("C"): "C is one. B1 allows any a ≥ 8, and not only 8 itself.",
+        "ABC": "What is B's index for an item that has not yet sold?",
+        "ACD": "Step 4 needs a ≥ 8. Once N is large, b·z cannot make up for a small a.",
+        "ABCD": "One large constant cannot make up for the other. B1 needs both.",
+        "A": "A is one. A wider radius is still valid, and only has a larger bound.",
+        "C": "C is one. B1 allows any a ≥ 8, and not only 8 itself.",
     },
 )
 

@@ -11,7 +11,8 @@ from ...engine import as_policy
 from ...engine.simulation import PolicyLike
 from ...ui import Choice, Explorer, Frame, Seed, Slider, style
 from ..shared import races
-from ..shared.own_market import above_one, at_most, money, round_unit, showing, unit
+from ..shared.drawing import regret_axes
+from ..shared.own_market import at_most, large_u_note, money, round_unit, unit, with_market
 from ..shared.races import look
 from ..shared.ties import losing_ties
 
@@ -33,12 +34,12 @@ MARKETS: dict[str, Callable[[int, int], Market]] = {
 }
 
 
-def _each_run(ax: Axes, results: Sequence[Result], last: int, one: float) -> None:
+def _each_run(ax: Axes, results: Sequence[Result], last: int, scale: float) -> None:
     for row, result in enumerate(results):
         final, y = result.regret[:, last], row + np.linspace(-0.25, 0.25, RUNS)
         ax.plot(final, y, "o", color=look(result.policy)["color"], markersize=4, alpha=0.7)
-    if min(result.regret[:, last].min() for result in results) > 10 * one:
-        ax.set_xlim(left=9 * one)
+    if min(result.regret[:, last].min() for result in results) > 10 * scale:
+        ax.set_xlim(left=9 * scale)
     means = [result.mean[last] for result in results]
     ax.vlines(means, np.arange(len(means)) - 0.4, np.arange(len(means)) + 0.4, style.BLACK, lw=1.5)
 
@@ -50,7 +51,7 @@ def _caption(results: Sequence[Result], last: int, shop: MixedMarket) -> str:
         for r in ranked
     )
     served = style.count(results[0].t[last], "customer")
-    return f"Mean regret of {RUNS} runs after {served}: {scores}.{above_one(shop)}"
+    return f"Mean regret of {RUNS} runs after {served}: {scores}.{large_u_note(shop)}"
 
 
 def _draw(
@@ -58,24 +59,25 @@ def _draw(
     policies: Sequence[int], market: str | MixedMarket, n: int, K: int, T: int, seed: int,
 ) -> Iterator[Frame]:  # fmt: skip
     name, shop = (market, MARKETS[market](n, K)) if isinstance(market, str) else ("yours", market)
-    field, one = [*guests, *races.picked(policies)], round_unit(shop)
-    runs = stream([(shop, policy, T) for policy in field], RUNS, seed, allow_large_u=True)
-    for results in runs if field else [[]]:
-        races.key_panel(key, field, right)
+    racing, scale = [*guests, *races.picked(policies)], round_unit(shop)
+    runs = stream([(shop, policy, T) for policy in racing], RUNS, seed, allow_large_u=True)
+    for results in runs if racing else [[]]:
+        races.key_panel(key, racing, right)
         for result in results:
             style.regret_curve(left, result, **look(result.policy))
-        highest = max([one, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)])
-        races.regret_axes(left, T, highest, ylabel="mean regret")
+        highest = max([scale, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)])
+        regret_axes(left, T, highest, ylabel="mean regret")
         left.set_title(f"Market: {name}, {style.sizes(n, K)}")
-        right.set_xscale("symlog", linthresh=one, linscale=0.5)
-        step = 1 if T <= 10**5 and one == 1 else 2
-        right.set(xticks=[0, *(one * 10**p for p in range(1, 8, step))], xlabel="regret at the end")
-        right.set(xlim=(-one / 2, T * unit(shop)), title="Each run, and the mean")
+        right.set_xscale("symlog", linthresh=scale, linscale=0.5)
+        step = 1 if T <= 10**5 and scale == 1 else 2
+        right.set_xticks([0, *(scale * 10**p for p in range(1, 8, step))])
+        right.set(xlim=(-scale / 2, T * unit(shop)), xlabel="regret at the end")
+        right.set_title("Each run, and the mean")
         if not results:
             yield Frame(races.nobody_races(left, key, right))
             return
         last = races.common_checkpoint(results)
-        _each_run(right, results, last, one)
+        _each_run(right, results, last, scale)
         yield Frame(_caption(results, last, shop), results[0].t[last] / T)
 
 
@@ -103,7 +105,7 @@ def _race(guests: Sequence[Policy], *rivals: str) -> Explorer:
             "Fifty items": {"n": 50, "K": 10, "T": 50_000},
         },
         cited=[{"market": name} for name in MARKETS],
-        for_market=lambda market: showing(explorer, at_most(market, MOST_ITEMS)),
+        for_market=lambda market: with_market(explorer, at_most(market, MOST_ITEMS)),
         panels=(1.6, 1, 1.45),
         height=4.0,
         margins=(1.1, 0.35, 0.65, 0.35, 0.2),

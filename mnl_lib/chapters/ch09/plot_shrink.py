@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 
 from ... import UCB, Result, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.races import common_checkpoint, regret_axes
+from ..shared.drawing import regret_axes
+from ..shared.races import common_checkpoint
 
 FACTORS = [1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0]
 RUNS = 30

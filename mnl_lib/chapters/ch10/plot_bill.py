@@ -9,9 +9,7 @@ from ... import Result, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
 from ..shared import races
 from ..shared.races import look
-from .showroom import in_millions
-
-RUNS = 4
+from .showroom import RUNS, in_millions
 
 
 def _bars(ax: Axes, results: Sequence[Result], last: int) -> float:
@@ -28,10 +26,10 @@ def _bars(ax: Axes, results: Sequence[Result], last: int) -> float:
 def _draw(
     left: Axes, key: Axes, right: Axes, policies: Sequence[int], K: int, T: int, seed: int
 ) -> Iterator[Frame]:
-    field, market = races.picked(policies), markets.cars(K)
+    racing, market = races.picked(policies), markets.cars(K)
     beta = market.best.revenue
-    for results in stream([(market, p, T) for p in field], RUNS, seed) if field else [[]]:
-        races.key_panel(key, field, right)
+    for results in stream([(market, p, T) for p in racing], RUNS, seed) if racing else [[]]:
+        races.key_panel(key, racing, right)
         for result in results:
             kept = 100 * (1 - result.mean / (beta * result.t))
             left.plot(result.t, kept, **look(result.policy))

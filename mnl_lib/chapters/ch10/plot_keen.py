@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import UCB, Market, best_assortment, stream
+from ... import Market, best_assortment, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.races import look, regret_axes
-from .showroom import every_car, in_millions, showroom
+from ..shared.drawing import regret_axes, regret_so_far
+from ..shared.races import look
+from .showroom import POLICY, RUNS, every_car, in_millions, showroom
 
-POLICY, RUNS = UCB(8, 4), 4
 TOPS = [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20]
 
 
@@ -42,7 +42,7 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         lost, floor = in_millions(result), gap * T / 1000
         style.regret_curve(right, lost, **look(POLICY), label=name)
         right.plot([0, T], [0, floor], **style.GUIDE, label="the cost of the cap alone")
-        highest = 1.3 * max(lost.mean.max(initial=0), floor)
+        highest = 1.3 * max(regret_so_far(lost), floor)
         regret_axes(right, T, highest, "visitors", "regret, millions of dollars")
         right.set_title("Does the curve go flat?")
         right.legend()

@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import UCB, MixedMarket, _validate, all_assortments, markets, stream
+from ... import MixedMarket, _validate, all_assortments, markets, stream
 from ..._validate import Floats
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.races import highest_mean, look, regret_axes
-from .showroom import in_millions
+from ..shared.drawing import regret_axes, regret_so_far
+from ..shared.races import look
+from .showroom import POLICY, RUNS, in_millions
 
-POLICY, RUNS = UCB(8, 4), 4
 LUXURY_PRICE, EACH = 15, 6
 
 
@@ -64,7 +64,7 @@ def _draw(left: Axes, right: Axes, loyalty: float, K: int, T: int, seed: int) ->
         lost, usual = in_millions(result), in_millions(control)
         style.regret_curve(right, usual, color=style.GREY, linestyle="-", label="MNL visitors")
         style.regret_curve(right, lost, **look(POLICY), label=name)
-        highest = 1.3 * highest_mean([lost, usual])
+        highest = 1.3 * regret_so_far(lost, usual)
         regret_axes(right, T, highest, "visitors", "regret, millions of dollars")
         right.set_title(POLICY.name)
         right.legend()

@@ -44,12 +44,11 @@ def _draw(left: Axes, right: Axes, K: int, top: float, ranking: str) -> str:
     left.axhline(100, **style.TRUTH, linewidth=1)
     left.plot([K, K], [0, 100], **style.GUIDE)
     left.plot(K, 100 * shares[ranking][place], "o", color=style.OFFERED, markersize=8)
-    left.set(
-        xscale="log", xlim=(0.95, 140), ylim=(0, 120), yticks=range(0, 101, 25), xlabel="capacity K"
-    )
+    left.set(xscale="log", xlim=(0.95, 140), ylim=(0, 120), yticks=range(0, 101, 25))
     left.minorticks_off()
     left.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
-    left.set(ylabel="% of the best set's revenue", title="The first K cars of a ranking")
+    left.set(xlabel="capacity K", ylabel="% of the best set's revenue")
+    left.set_title("The first K cars of a ranking")
     left.legend(ncols=3, columnspacing=0.8, handletextpad=0.4, borderpad=0, fontsize=10.5)
 
     beta, best = market.best.revenue, list(market.best.items)

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from matplotlib.axes import Axes
 
-from ... import Market, Result, markets
+from ... import UCB, Market, Result, markets
 from ...ui import style
+
+POLICY, RUNS = UCB(8, 4), 4
 
 
 def showroom(K: int, top: float) -> Market:

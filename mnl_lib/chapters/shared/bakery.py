@@ -1,9 +1,16 @@
-"""The bakery with more or fewer recipes, and the controls that chapters 6 and 7 share."""
+"""The running example, the same with more or fewer recipes, and the controls that choose it."""
 
 from functools import cache
 
+import numpy as np
+
 from ... import UCB, Market, markets
 from ...ui import Choice, Slider
+
+Window = tuple[int, ...]
+SHOP = markets.shop()
+TART, BROWNIE = 1, 3
+PAID = np.append(SHOP.r, 0)  # For each choice. NO_PURCHASE is −1, which picks the 0.
 
 # Expensive and not much liked, so that each one tempts an optimist and has to be tried.
 MORE_RECIPES = (
@@ -19,8 +26,7 @@ MORE_RECIPES = (
 @cache
 def bakery(n: int, K: int) -> Market:
     """The first n recipes. With n = 6 this is the running example."""
-    shop = markets.shop()
-    recipes = [*zip(shop.names, shop.r, shop.u, strict=True), *MORE_RECIPES]
+    recipes = [*zip(SHOP.names, SHOP.r, SHOP.u, strict=True), *MORE_RECIPES]
     names, r, u = zip(*recipes[:n], strict=True)
     return Market(r, u, K, names)
 

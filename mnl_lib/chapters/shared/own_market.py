@@ -27,7 +27,7 @@ def at_most(market: MixedMarket, most: int) -> MixedMarket:
     return market
 
 
-def showing(explorer: Explorer, market: MixedMarket, *presets: str) -> Explorer:
+def with_market(explorer: Explorer, market: MixedMarket, *presets: str) -> Explorer:
     """The explorer with this market in place of the controls that chose one, and these presets."""
     fixed = {"market": market, "n": market.n, "K": market.K}
     return replace(
@@ -44,13 +44,13 @@ def width(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
-def named(market: Market, S: Sequence[int], most: int = 8) -> str:
+def item_names(market: Market, S: Sequence[int], most: int = 8) -> str:
     """The items of S, for a caption."""
     names = ", ".join(style.label(market.names[i], 24) for i in S[:most]) or "nothing"
     return f"{names} and {len(S) - most} more" if len(S) > most else names
 
 
-def above_one(market: MixedMarket) -> str:
+def large_u_note(market: MixedMarket) -> str:
     """A sentence about the largest utility, if it breaks the theorem's assumption."""
     u = market.segments.max(axis=0)
     if u.max() <= 1:

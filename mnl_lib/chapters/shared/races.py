@@ -59,19 +59,6 @@ def nobody_races(*axes: Axes) -> str:
     return "Tick at least one policy."
 
 
-def regret_axes(
-    ax: Axes, T: int, highest: float, who: str = "customers", ylabel: str = "regret"
-) -> None:
-    """Axes for curves that rise to `highest`. They hold still through small changes."""
-    top = min(style.ceiling(highest), 1.5 * style.ceiling(highest / 1.5))
-    ax.set(xlim=(0, T), xticks=[0, T / 2, T], xlabel=f"{who} so far")
-    ax.set(ylim=(-0.01 * top, top), ylabel=ylabel)
-
-
-def highest_mean(results: Sequence[Result]) -> float:
-    return max((result.mean.max(initial=0) for result in results), default=0)
-
-
 def common_checkpoint(results: Sequence[Result]) -> int:
     """The last checkpoint that every run has passed, so that like is compared with like."""
     return min(len(result.t) for result in results) - 1

@@ -5,15 +5,13 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ... import markets
 from ..._validate import Floats
 from ...bounds import log_pmf
 from ...ui import Pick
+from ..shared.bakery import BROWNIE, SHOP
 
-SHOP = markets.shop()
-BROWNIE = 3
 RIVALS = tuple(i for i in range(SHOP.n) if i != BROWNIE)
-EVERYONE = tuple(range(len(RIVALS)))
+ALL_RIVALS = tuple(range(len(RIVALS)))
 
 
 def pick_rivals(default: Iterable[int]) -> Pick:
