@@ -256,6 +256,11 @@ def test_9_4(old, new, advice, monkeypatch):
     judged(ch09.beat_kl, CHALLENGER, old, new, advice)
 
 
+def test_9_4_shows_the_failing_line_apart():
+    verdict = ch09.beat_kl.check(lambda N, purchases, L: purchases / N)
+    assert "ZeroDivisionError" in verdict.message and "purchases / N" in verdict.detail
+
+
 def test_9_4_takes_any_kind_of_policy(monkeypatch):
     class Stubborn:
         def __init__(self, r, K, T, rng):

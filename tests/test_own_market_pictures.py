@@ -43,6 +43,11 @@ def test_the_bakery_reads_the_same_as_a_market_of_her_own(explorer):
     assert explorer(market=usual).render(T=2000)[1] == explorer.render(T=2000)[1]
 
 
+def test_items_without_names_are_called_items():
+    for K, words in (1, "shows item 0."), (2, "shows items 0, 1."):
+        assert words in ch06.scrub.render(market=mnl.Market([1, 1], [1, 0.5], K), T=1000, now=0)[1]
+
+
 def test_the_unit_of_revenue_scales_every_rung():
     ones, others = (climb(mnl.Market(k * SHOP.r, SHOP.u, 3), 5000, 0).heights for k in (1, 512))
     np.testing.assert_allclose(others, 512 * ones)

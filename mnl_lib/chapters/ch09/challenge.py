@@ -66,7 +66,8 @@ class Challenge(Exercise):
                 with warnings.catch_warnings(action="ignore", category=SlowPolicyWarning):
                     hers = simulate(market, attempt, T, RUNS, progress=False)
             except ValueError as error:  # It is no policy, or it failed.
-                return Verdict("Not yet", str(error))
+                cause, _, line = str(error).partition("\n")
+                return Verdict("Not yet", cause, line.strip())
             rival = simulate(market, KLUCB(), T, RUNS, progress=False)
             scores.append(f"{hers.mean[-1]:,.0f} against {rival.mean[-1]:,.0f} on {name}")
             if hers.mean[-1] >= rival.mean[-1]:

@@ -47,6 +47,8 @@ def width(text: str) -> int:
 def item_names(market: Market, S: Sequence[int], most: int = 8) -> str:
     """The items of S, for a caption."""
     names = ", ".join(style.label(market.names[i], 24) for i in S[:most]) or "nothing"
+    if S and all(market.names[i] == str(i) for i in S):  # Bare numbers would read as amounts.
+        names = f"item{'s' * (len(S) > 1)} {names}"
     return f"{names} and {len(S) - most} more" if len(S) > most else names
 
 
