@@ -210,6 +210,7 @@ def test_exercises_reply_as_in_the_notebook(page, book, path):
         attempts = [exercise.answer, *exercise.mistakes]
         if isinstance(exercise, Number):
             attempts += ["1,234,567", "-1/3", "０．００１", "2·10⁹", "0,5%"]
+            attempts += [f"{exercise.answer:.1g}", f"{100 * exercise.answer:.4g}"]
         for attempt in attempts:
             if isinstance(exercise, Number):
                 form.locator("input").fill(str(attempt))

@@ -34,7 +34,9 @@ def _describe(exercise: Exercise) -> dict[str, Any]:
     replies = [(exercise.answer, exercise.why), *exercise.mistakes.items()]
     if isinstance(exercise, Number):
         numbers = [[float(value), reply] for value, reply in replies]
-        return {"kind": "number", "replies": numbers, "tolerance": exercise.tolerance}
+        rounded = [float(f"{exercise.answer:.{digits}g}") for digits in (1, 2, 3)]
+        near = {"tolerance": exercise.tolerance, "rounded": rounded}
+        return {"kind": "number", "replies": numbers} | near
     if isinstance(exercise, OneOf):
         names = {str(value): name for name, value in exercise.names.items()}
         known = set(names).union(*(exercise.read(value) for value, _ in replies))

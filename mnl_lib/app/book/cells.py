@@ -90,15 +90,15 @@ def _vote(vote: Tag, later: Sequence[NotebookNode]) -> None:
 
 
 def _finish(element: Tag, files: Files) -> None:
-    for picture in element.select("img[src^='data:']"):
+    for picture in element.find_all("img", src=True):
         if held := re.fullmatch(r"data:([\w/+.-]+);base64,([\w+/]*=*)", str(picture["src"])):
             data = base64.b64decode(held[2])
             suffix = mimetypes.guess_extension(held[1]) or f".{held[1].rpartition('/')[2]}"
             picture["src"] = name = f"pictures/{cache.key(data)}{suffix}"
             files[name] = data
-    for table in element.select("table"):
+    for table in element.find_all("table"):
         table.wrap(Tag(name="div", attrs={"class": "table"}))
-    for quote in element.select("blockquote"):
+    for quote in element.find_all("blockquote"):
         title = quote.select_one("p:first-child > strong:first-child")
         if title and (id := title.text.partition(".")[0]) in LEDGER:
             title["class"], quote["data-claim"] = "name", id

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import quote, unquote
 
@@ -15,6 +16,8 @@ from nbformat import NotebookNode
 from . import cells
 from .pieces import Files
 
+_SCREEN_ONLY = ["presets", "note", "verdict"]
+_HEADINGS = "h1", "h2", "h3", "h4"
 RANGE = (
     "The pictures on this page were drawn ahead of time, for some of the settings."
     " The notebooks have the full range."
@@ -43,7 +46,9 @@ class Page:
             first.insert_before(note := Tag(name="p", attrs={"class": "note"}))
             note.string = RANGE
         taken: set[str] = set()
-        for element in body.select("h1, h2, h3, h4, blockquote[data-claim]"):
+        for element in body.find_all(
+            lambda tag: tag.name in _HEADINGS or tag.has_attr("data-claim")
+        ):
             # A heading's id is the one that Jupyter gives it, so links to it work in both.
             id = str(element.get("data-claim") or element.text.strip().replace(" ", "-"))
             while id in taken:
@@ -56,14 +61,16 @@ class Page:
     def address(self) -> str:
         return f"{quote(self.name)}.html"
 
-    @property
+    @cached_property
     def title(self) -> Markup:
-        return _label(self.body.select("h1")[0])
+        return _label(self.body.find_all("h1", limit=1)[0])
 
     @property
     def sections(self) -> list[tuple[str, str, str]]:
         """Each heading's level, address and text."""
-        return [(h.name, f"#{quote(str(h['id']))}", _label(h)) for h in self.body.select("h2, h3")]
+        return [
+            (h.name, f"#{quote(str(h['id']))}", _label(h)) for h in self.body.find_all(["h2", "h3"])
+        ]
 
     def link(
         self, folder: Path, names: set[str], homes: Mapping[str, str], files: Files
@@ -73,7 +80,7 @@ class Page:
         Returns the targets that are missing, whose links become plain text.
         """
         missing = set()
-        for link in self.body.select("a[href], [src]"):
+        for link in [*self.body.find_all("a", href=True), *self.body.find_all(src=True)]:
             key = "href" if link.name == "a" else "src"
             address = str(link.get(key, ""))
             if "claim" in link.get_attribute_list("class"):
@@ -95,21 +102,21 @@ class Page:
     def into_handout(self) -> str:
         """Strip the page to what goes on paper, light enough for all chapters to share a page."""
         body = self.body
-        for element in body.select("details, form, .presets, .note, .verdict"):
+        for element in body.find_all(["details", "form"]) + body.find_all(class_=_SCREEN_ONLY):
             element.extract()
-        for element in body.select("a, .cell:not(.vote)"):
-            element.unwrap()
+        for link in body.find_all("a"):
+            link.unwrap()
         for element in body.find_all(id=True):
             del element["id"]  # They would repeat.
-        for picture in body.select("img"):
+        for picture in body.find_all("img"):
             picture["loading"] = "lazy"  # A browser loads them all before it prints.
-        for code in body.select("pre code"):
+        for code in body.find_all("code"):
             code.string = code.text
         return str(body)
 
     def passages(self) -> Iterator[tuple[str, str, str]]:
         """The address, heading and text of each paragraph, but for those that are folded away."""
-        title = self.body.select("h1")[0].text
+        title = self.body.find_all("h1", limit=1)[0].text
         address, heading = self.address, title
         for element in self.body.find_all(["h1", "h2", "h3", "p", "li", "tr", "pre"]):
             if element.name.startswith("h"):

@@ -35,15 +35,18 @@
     return +below ? above / below / (percent ? 100 : 1) : NaN;
   }
 
-  function judge({ replies, tolerance }, x) {
+  function judge({ replies, tolerance, rounded }, x) {
     if (Number.isNaN(x)) return [false, "The answer is a number, such as 0.25 or 1/4."];
-    const close = y => Number.isFinite(x) && Math.abs(x - y) <= (tolerance || 1e-12) * Math.max(Math.abs(x), Math.abs(y));
-    const known = replies.findIndex(([y]) => close(y)), [[answer]] = replies;
+    const close = (y, within) => Number.isFinite(x) && Math.abs(x - y) <= within * Math.max(Math.abs(x), Math.abs(y));
+    const known = replies.findIndex(([y]) => close(y, tolerance || 1e-12)), [[answer]] = replies;
     if (known >= 0) return [known === 0, replies[known][1]];
     if (!tolerance && Math.abs(x - answer) < 1)
       return [false, "That is close, but the answer is a whole number. Which way should it round?"];
     const read = x.toLocaleString("en", { maximumSignificantDigits: 10 });
-    return [false, `${read} is too ${x < answer ? "small" : "large"}. The hints below may help.`];
+    const hint = rounded.includes(x) ? "If you rounded, give more digits."
+      : 0 < answer && answer < 1 && close(100 * answer, 0.02) ? "If it is a percentage, divide it by 100."
+      : "The hints below may help.";
+    return [false, `${read} is too ${x < answer ? "small" : "large"}. ${hint}`];
   }
 
   on("submit", "form.exercise", (form, event) => {
