@@ -80,10 +80,11 @@ def _task(job: Job, seed: int, numbers: range, report: Report = _go_on) -> list[
 
 
 def _share_out(job: Job, runs: int) -> list[range]:
-    """The runs of each task: about 4·10⁶ compiled customers' worth, and some for every core."""
+    """The runs of each task: about 4·10⁶ compiled customers' worth, evenly for every core."""
     cost = (job.T + 1000) * (job.market.n if job.policy.random else 1)
     cost *= 100 if job.kind.in_python else 1
-    size = max(1, min(4 * 10**6 // cost, math.ceil(runs / CORES)))
+    rounds = math.ceil(runs * cost / (4 * 10**6 * CORES))
+    size = math.ceil(runs / (rounds * CORES))
     return [range(runs)[j : j + size] for j in range(0, runs, size)]
 
 
