@@ -295,7 +295,10 @@ def step_after_a_click(page):
     expect(caption).to_contain_text("Customer 1 ")
     page.keyboard.press("ArrowRight")
     expect(caption).to_contain_text(re.compile(r"Customer [2-9] "))
-    for move in screen.locator(".noUi-base, [type=range]").click, lambda: page.keyboard.press("ArrowUp"):
+    for move in (
+        screen.locator(".noUi-base, [type=range]").click,
+        lambda: page.keyboard.press("ArrowUp"),
+    ):
         before = caption.inner_text()
         move()
         expect(caption).not_to_have_text(before)
@@ -386,7 +389,7 @@ def her_copy(tmp_path):
         text("![pasted](attachment:image.png)", "step", attachments=attachments),
         text("![file](my%20shop.png)\n\n\\begin{align}a&=b\\\\c&=d\\end{align}", "step"),
         code("import matplotlib.pyplot as plt\nshop = open('sales.txt').read()"),
-        code("print('sold', shop)\nplt.plot([1, 2]);", "slide"),
+        code("print('sold', shop, 'cakes ' * 20)\nplt.plot([1, 2]);", "slide"),
     )
     return folder
 
@@ -407,13 +410,15 @@ def test_her_own_copy_live(page, her_copy):
     pytest.importorskip("voila")
     mine, log = nbformat.read(her_copy / "03_mine.ipynb", 4), her_copy / "server.log"
     # Chapter 4 has a `shop` too, which her widget must not see.
+    shown = "from IPython.display import Image\nImage(url='my shop.png')"
     widget = "from ipywidgets import interact\ninteract(lambda k=1: print(shop, 'times', k));"
-    write(her_copy / "03_mine.ipynb", *mine.cells, code(widget, "slide"))
+    write(her_copy / "03_mine.ipynb", *mine.cells, code(widget, "slide"), code(shown, "step"))
     with server(her_copy, "present", 1, "--no-browser", "--port=0") as url:
         page.goto(url, timeout=300_000)
         wait_for_curtain(page)
         assert f"Using the 2 notebooks in {her_copy}" in log.read_text()
         shows_her_work(page)
+        assert page.locator(".rich > img").evaluate("e => e.naturalWidth") == 30
         number = go_to(page, ".widget-readout[contenteditable]")
         page.locator(f"{SHOWN} .noUi-handle").press("ArrowRight")
         expect(page.locator(SHOWN)).to_contain_text("17 times 2")
@@ -435,6 +440,8 @@ def test_her_own_copy_live(page, her_copy):
         expect(page.locator("#trouble")).to_contain_text("Python has stopped")
         page.reload(timeout=300_000)
         wait_for_curtain(page)
+        (her_copy / "03_mine.ipynb").write_text("{")
+        assert "03_mine.ipynb as a notebook" in page.request.get(url).text()
     expect(page.locator("#trouble")).to_contain_text("The server has stopped")
 
 

@@ -80,9 +80,12 @@ def notebook(lecture: Lecture) -> NotebookNode:
     return made
 
 
-def _for_jupyter(output: NotebookNode) -> NotebookNode:
-    """A widget, or anything else that needs scripts, is left for Voilà to draw in the browser."""
+def _for_page(output: NotebookNode, path: Path) -> NotebookNode:
+    """Embed picture files, and leave what needs scripts, such as a widget, for Voilà to draw."""
     data = output.get("data", {})
+    for kind in data.keys() & {"text/html", "text/markdown"}:
+        course.embed_pictures(text := NotebookNode(source=data[kind]), path)
+        data[kind] = text.source
     if not any(k.startswith("application/") for k in data) and "<script" not in str(data):
         return output
     kind = "live-explorer" if output.metadata.get("mnl_explorer") else "jupyter"
@@ -95,10 +98,10 @@ def lay_out(notebook: NotebookNode, ran: Sequence[NotebookNode]) -> list[Screen]
     chapters: dict[Path, list[NotebookNode]] = {}
     for cell, done in zip(notebook.cells, ran, strict=False):
         if "chapter" in cell.metadata:
-            chapter = chapters[Path(cell.metadata.chapter)] = []
+            chapter = chapters[path := Path(cell.metadata.chapter)] = []
         if cell.cell_type == "code":
             joined, _ = CoalesceStreamsPreprocessor().preprocess_cell(from_dict(done), {}, 0)
-            cell.outputs = [_for_jupyter(output) for output in joined.outputs]
+            cell.outputs = [_for_page(output, path) for output in joined.outputs]
         chapter.append(cell)
     files: Files = {}
     lecture = Lecture(notebook.metadata.title, notebook.metadata.subject, list(chapters))

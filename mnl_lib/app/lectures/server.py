@@ -34,6 +34,12 @@ class LecturePage(TornadoVoilaHandler):
         _ = self.xsrf_token
         await super().get(path)
 
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        """Give the cause, such as a damaged notebook, where Voilà would give only a number."""
+        _, error, _ = kwargs.get("exc_info", (None, status_code, None))
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.write(f"The lecture cannot be shown. {error}")
+
 
 class LectureServer(Voila):
     lecture = Instance(Lecture)
@@ -41,7 +47,7 @@ class LectureServer(Voila):
     def _notebook(self, *_: Any, **__: Any) -> NotebookNode:
         try:
             return live.notebook(self.lecture)
-        except ValueError as error:
+        except ValueError as error:  # No traceback is then logged.
             raise HTTPError(500, "%s", error) from error
 
     def init_handlers(self) -> list[Any]:
