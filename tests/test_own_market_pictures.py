@@ -48,6 +48,11 @@ def test_items_without_names_are_called_items():
         assert words in ch06.scrub.render(market=mnl.Market([1, 1], [1, 0.5], K), T=1000, now=0)[1]
 
 
+def test_a_market_without_its_keyword_is_told_the_keyword():
+    with pytest.raises(TypeError, match="with its name: market=…, now=…"):
+        ch06.scrub(SHOP)
+
+
 def test_the_unit_of_revenue_scales_every_rung():
     ones, others = (climb(mnl.Market(k * SHOP.r, SHOP.u, 3), 5000, 0).heights for k in (1, 512))
     np.testing.assert_allclose(others, 512 * ones)

@@ -44,8 +44,11 @@ class Explorer:
     def __repr__(self) -> str:
         return f"Explorer({', '.join(self.controls)})"
 
-    def __call__(self, **values: Any) -> "Explorer":
+    def __call__(self, *unnamed: Any, **values: Any) -> "Explorer":
         """The same explorer, opening on other values, or showing the reader's own `market`."""
+        if unnamed:
+            names = dict.fromkeys(["market"] * bool(self.for_market) + [*self.controls])
+            raise TypeError(f"give each value with its name: {', '.join(f'{n}=…' for n in names)}")
         market = values.get("market")
         if not isinstance(market, MixedMarket):
             if self.for_market and "market" in values.keys() - self.controls.keys():
