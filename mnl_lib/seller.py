@@ -20,7 +20,7 @@ class Seller:
         self.L, self.rng, self.policy = log_term(self.n, T), generator(rng), _in_epochs(policy)
         self.N = [0] * self.n  # The completed epochs that offered each item.
         self.purchases = [0] * self.n
-        self.upper = [1.0] * self.n  # ū
+        self.u_bar = [1.0] * self.n  # The indices.
         self.epochs = 0
         self.S: tuple[int, ...] | None = None  # None between epochs.
 
@@ -33,9 +33,9 @@ class Seller:
         if self.S is None:
             for i in range(self.n):
                 if self.policy.renews(self.N[i], self.T):  # Always, in MNL-UCB.
-                    self.upper[i] = self.index(i)
+                    self.u_bar[i] = self.index(i)
             fixed = self.policy.fixed_set(self.epochs, self.n, self.K, self.T)  # None, in MNL-UCB.
-            self.S = fixed or best_assortment(self.r, self.upper, self.K).items
+            self.S = fixed or best_assortment(self.r, self.u_bar, self.K).items
         return self.S
 
     def observe(self, choice: int | str) -> None:

@@ -37,7 +37,7 @@ def test_the_engine_makes_the_sellers_offers_to_the_same_customers(policy, n, K)
         for choice in [*np.repeat(range(n), counts), mnl.NO_PURCHASE]:
             assert seller.offer() == tuple(np.flatnonzero(offered))
             seller.observe(choice)
-        indices.append(list(seller.upper))
+        indices.append(list(seller.u_bar))
     first = -1 if policy.opening(n, K, T) else 0  # An opening consults no index.
     np.testing.assert_allclose(indices[first:], trace.index[first:], rtol=1e-12)
 

@@ -180,8 +180,8 @@ class SellerRun(Run):
 
     def _indices(self) -> Any:
         """Only a `Seller` is known to have indices."""
-        upper = getattr(self.seller, "upper", ()) if isinstance(self.seller, Seller) else ()
-        return np.array(upper, float) if len(upper) == len(self.N) else np.full(len(self.N), np.nan)
+        u_bar = getattr(self.seller, "u_bar", ()) if isinstance(self.seller, Seller) else ()
+        return np.array(u_bar, float) if len(u_bar) == len(self.N) else np.full(len(self.N), np.nan)
 
     def records(self) -> tuple[Any, Any, Any, Any]:
         N, sold, indices = np.array([[self.N], [self.sold], [self._indices()]], float)
