@@ -112,12 +112,13 @@ def waits() -> Rows:
         return simulate(shop(), lambda N, sold, L: min(1, (sold + c * math.sqrt(L)) / (N + 1)), 100)
 
     miss = partial(bounds.miss_probability, u=0.6, n=6, T=10**5)
-    for name, work, goal in [
+    works: list[tuple[str, Work, str]] = [
         ("`simulate`, with 100 customers", partial(simulate, shop(), mnl.UCB(), 100), ""),
         ("The same with a reader's function, just edited", edited, ""),
         ("The same, unchanged", partial(simulate, shop(), own_radius, 100), ""),
         ("`miss_probability` of `UCB()`, u = 0.6, T = 10⁵", partial(miss, mnl.UCB()), "5 s"),
         ("The same for a reader's function", partial(miss, own_radius), "5 s"),
         ("A conjecture in three variables", _three_variables, "1 s"),
-    ]:
+    ]
+    for name, work, goal in works:
         yield name, duration(seconds(work, 1)), goal
