@@ -117,7 +117,7 @@ def _make_top_k(table: Floats, items: Ints, tree: Tree, k: int, K: int, beta: fl
         if best > 0 and k < K:
             k += 1
             _exchange(table, items, tree, k - 1, rival, k, beta)
-            replace(tree, _entry(table, k - 1, k), beta)
+            replace(tree, _entry(table, k - 1, k), beta)  # An item was playing there.
             continue
         weakest, lowest = _lowest(table, k, beta)
         if lowest > 0 and best <= lowest:
