@@ -27,8 +27,8 @@ def red(theta, mu=0.6):
 
 def test_the_first_guess_fails_exactly_above_the_mean():
     found = claims.conjecture(mnl.divergence, ">=", guess, x=(0, 10), mu=(0, 1), theta=0)
-    along_x = found.curves()[0]
-    assert ((along_x.room < 0) == (along_x.x > found.counterexample["mu"])).all()
+    x, room = found.figure().axes[2].lines[0].get_data()  # The lower left panel.
+    assert ((room < 0) == (x > found.counterexample["mu"])).all()
 
 
 def test_only_one_third_has_no_red_band():
