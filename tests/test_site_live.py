@@ -56,7 +56,7 @@ def objects(path):
         elif "explorer" in course.tags(cell):
             exec(ast.unparse(first), names)
             found.append(eval(ast.unparse(last), names))
-        elif "image/png" not in str(cell.outputs):
+        elif "scratch" not in course.tags(cell):
             exec(cell.source, names)
     return found
 
