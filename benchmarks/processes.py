@@ -65,15 +65,18 @@ def book() -> Rows:
         yield "`mnl site` again", _python("-m", "mnl_lib", "site", folder)[0]
         size = sum(path.stat().st_size for path in Path(folder).rglob("*"))
         yield "The whole book", f"{size / 1e6:.0f} MB"
-        laps = []
+        laps: dict[str, list[float]] = {"A slider's first step": [], "Its next step": []}
         with open_page() as page:
-            for path in sorted(Path(folder).glob("*.html")):
+            for path in sorted(Path(folder).glob("[0-9]*.html")):
                 page.goto(path.as_uri())
                 for figure in page.locator("figure.explorer:has(input[type=range])").all():
                     slider = figure.locator("input[type=range]").first
-                    figure.locator("img").first.evaluate(STOPWATCH)
-                    slider.press("ArrowRight" if slider.input_value() == "0" else "ArrowLeft")
-                    laps.append(page.evaluate("lap"))
-        moved = [lap / 1000 for lap in laps if lap]  # Some steps leave the picture as it is.
-        yield f"A slider's step, median of {len(moved)}", duration(statistics.median(moved))
-        yield "The slowest step", duration(max(moved))
+                    key = "ArrowRight" if int(slider.input_value()) < 2 else "ArrowLeft"
+                    for times in laps.values():  # The first also loads the list of frames.
+                        figure.locator("img").first.evaluate(STOPWATCH)
+                        slider.press(key)
+                        times.append(page.evaluate("lap"))
+        for name, times in laps.items():
+            moved = [lap / 1000 for lap in times if lap]  # Some steps leave the picture as it is.
+            yield f"{name}, median of {len(moved)}", duration(statistics.median(moved))
+            yield f"{name}, slowest", duration(max(moved))
