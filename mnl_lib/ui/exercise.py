@@ -13,7 +13,7 @@ from IPython.utils.capture import capture_output
 
 from . import reading
 from .style import GREEN, GREY, RED
-from .text import escape
+from .text import verdict_box
 from .trial import SECONDS, Endless, Outcome, trial
 
 Status = Literal["Correct", "Not yet", "Not attempted", "Not checked"]
@@ -37,11 +37,7 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         colour = {"Correct": GREEN, "Not yet": RED}.get(self.status, GREY)
-        detail = f"<pre style='margin:.5em 0 0;background:none'>{escape(self.detail)}</pre>"
-        return (
-            f"<div style='border-left:5px solid {colour};background:{colour}18;padding:.5em .8em'>"
-            f"<b>{self.status}.</b> {escape(self.message)}{detail if self.detail else ''}</div>"
-        )
+        return verdict_box(self.status, self.message, colour, self.detail)
 
 
 UNTOUCHED = Verdict("Not attempted", "Replace the three dots with your answer, and run the cell.")

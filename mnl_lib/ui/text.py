@@ -16,6 +16,15 @@ def escape(text: object) -> str:
     return re.sub(r"[$\\]", r"<span>\g<0></span>", html.escape(str(text)))
 
 
+def verdict_box(verdict: str, message: str, colour: str, detail: str = "") -> str:
+    """HTML for a judgement: on an answer, or on a conjecture."""
+    listing = f"<pre style='margin:.5em 0 0;background:none'>{escape(detail)}</pre>"
+    return (
+        f"<div style='border-left:5px solid {colour};background:{colour}18;padding:.5em .8em'>"
+        f"<b>{verdict}.</b> {escape(message)}{listing if detail else ''}</div>"
+    )
+
+
 @dataclass(frozen=True)
 class Shown:
     plain: str

@@ -139,10 +139,7 @@ class Finding:
 
         verdict, _, details = repr(self).partition(". ")
         colour = style.RED if self.counterexample else style.GREEN if self.passed else style.GREY
-        html = (
-            f"<div style='border-left:5px solid {colour};background:{colour}18;padding:.5em .8em'>"
-            f"<b>{verdict}.</b> {text.escape(details)}</div>"
-        )
+        html = text.verdict_box(verdict, details, colour)
         display({"text/plain": repr(self), "text/html": html}, raw=True)
         if (figure := self.figure()) is not None:
             figure.savefig(png := io.BytesIO(), format="png", dpi=100, metadata={"Software": None})
