@@ -63,6 +63,12 @@ class Result:
         flat = {name: values.ravel() for name, values in columns.items()}
         return pd.DataFrame({"policy": self.policy.name} | flat)
 
+    def shade(self, ax: "Axes", color: Any) -> None:
+        """Shade two standard errors either side of the mean, if there are several runs."""
+        if len(self.regret) > 1:
+            low, high = self.mean - 2 * self.stderr, self.mean + 2 * self.stderr
+            ax.fill_between(self.t, low, high, color=color, alpha=0.2, linewidth=0)
+
     def plot(self, ax: "Axes | None" = None, **look: Any) -> "Axes":
         """Draw the mean regret, two standard errors either side. `look` goes to `Axes.plot`."""
         if ax is None:
@@ -70,9 +76,7 @@ class Result:
 
             ax = pyplot.gca()
         (line,) = ax.plot(self.t, self.mean, **{"label": self.policy.label} | look)
-        if len(self.regret) > 1:
-            low, high = self.mean - 2 * self.stderr, self.mean + 2 * self.stderr
-            ax.fill_between(self.t, low, high, color=line.get_color(), alpha=0.2, linewidth=0)
+        self.shade(ax, line.get_color())
         ax.set(xlabel=ax.get_xlabel() or "customers", ylabel=ax.get_ylabel() or "regret")
         for text in ax.legend().get_texts():
             text.set_parse_math(False)  # A policy's name stays text.

@@ -222,6 +222,4 @@ def regret_curve(ax: Axes, result: Result, from_zero: bool = True, **look: Any) 
     look = {"label": result.policy.label} | own | look
     start = [0] if from_zero else []
     ax.plot([*start, *result.t], [*start, *result.mean], **look)
-    if len(result.regret) > 1:
-        low, high = result.mean - 2 * result.stderr, result.mean + 2 * result.stderr
-        ax.fill_between(result.t, low, high, color=look["color"], alpha=0.2, linewidth=0)
+    result.shade(ax, look["color"])
