@@ -28,7 +28,7 @@ PARTS = {
     "growth": (functions.growth, "What: size | Size | Time | At ten times the size | Ratio | Job"),
     "commands": (processes.commands, "Command | Time"),
     "start": (processes.first_picture, "Chapter | Nothing compiled | Again | Compilations then"),
-    "sliders": (sliders.in_jupyterlab, "Slider | Against `interact`"),
+    "sliders": (sliders.in_jupyterlab, "Slider, against `interact` | At once | After a rest"),
     "extremes": (sliders.extremes, "Explorer | Seconds"),
     "lettering": (sliders.lettering, "What | Against matplotlib's text"),
     "book": (processes.book, "What | Measured"),

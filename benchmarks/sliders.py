@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+import numpy as np
 from browsing import (
     CURRENT,
     EXPLORER_CELLS,
@@ -39,6 +40,7 @@ def _(k=10):
         ax.legend()
     plt.show()
 """
+RESTS = 0, 500  # Milliseconds between taking hold of a slider and stepping it.
 # Resolves, in milliseconds, at the frame after the next key press has loaded a picture.
 STOPWATCH = """cell => { window.lap = new Promise(done => {
   let pressed;
@@ -62,32 +64,45 @@ def extremes() -> Rows:
         yield name, f"{worst:.2f}"
 
 
-def _slider_times(page: Any, url: str, name: str) -> dict[str, float]:
-    """Each slider's median over steps to either side of its default."""
+def _step(cell: Any, handle: Any, key: str, rest: int) -> float | None:
+    """Take hold of the slider anew, so that the page has no picture in store; rest; and step."""
+    handle.blur()
+    if rest:
+        handle.focus()
+        cell.page.wait_for_timeout(rest)
+    cell.evaluate(STOPWATCH)
+    handle.press(f"Arrow{key}")
+    lap = cell.page.evaluate("lap")
+    cell.page.wait_for_timeout(50)
+    cell.locator("progress").wait_for(state="detached")
+    return lap
+
+
+def _slider_times(page: Any, url: str, name: str) -> dict[str, list[float]]:
+    """For each rest, each slider's median over steps to either side of its default."""
     page.goto(notebook_url(url, name))
     run_all(page)
-    times = {}
+    times: dict[str, list[float]] = {}
     for number in range(page.evaluate(f"{EXPLORER_CELLS}.length")):
         cell = explorer(page, number)
         cell.locator("img").wait_for()
         for slider in cell.locator(".widget-slider").all():
-            handle, laps = slider.locator(".noUi-handle"), []
+            handle = slider.locator(".noUi-handle")
+            label = f"{name[:2]}, explorer {number + 1}, {slider.locator('label').inner_text()}"
             at_start = float(handle.get_attribute("aria-valuenow")) == 0
-            for key in ("Right", "Left") * 3 if at_start else ("Left", "Right") * 3:
-                cell.evaluate(STOPWATCH)
-                handle.press(f"Arrow{key}")
-                laps.append(page.evaluate("lap"))
-                page.wait_for_timeout(50)
-                cell.locator("progress").wait_for(state="detached")
-            if changed := [lap for lap in laps if lap]:
-                label = slider.locator("label").inner_text()
-                times[f"{name[:2]}, explorer {number + 1}, {label}"] = statistics.median(changed)
+            keys = ("Right", "Left") * 3 if at_start else ("Left", "Right") * 3
+            laps = [[_step(cell, handle, key, rest) for key in keys] for rest in RESTS]
+            if all(map(any, laps)):
+                times[label] = [statistics.median(filter(None, each)) for each in laps]
     page.evaluate(f"{CURRENT}.context.save().then(() => {CURRENT}.sessionContext.shutdown())")
     return times
 
 
 def in_jupyterlab() -> Rows:
-    """Key press to new pixels in JupyterLab, against a two-panel `interact` plot."""
+    """Key press to new pixels in JupyterLab, against a two-panel `interact` plot.
+
+    A step at once waits for its drawing. One after a rest may have been drawn ahead.
+    """
     with tempfile.TemporaryDirectory() as scratch, open_page() as page:
         folder = Path(scratch)
         cell = nbformat.v4.new_code_cell(BASELINE, metadata={"tags": ["explorer"]})
@@ -95,18 +110,18 @@ def in_jupyterlab() -> Rows:
         nbformat.write(
             nbformat.v4.new_notebook(cells=[cell], metadata=metadata), folder / "b.ipynb"
         )
-        ratios: list[float] = []
-        baselines: list[float] = []
+        ratios: list[list[float]] = []
+        baselines: list[list[float]] = []
         with server(folder, "lab", ".", *LAB_OPTIONS) as url:
             for path in notebooks.paths():
                 # Timed anew beside each chapter, since the machine's other work comes and goes.
                 baselines += _slider_times(page, url, "b.ipynb").values()
                 for name, took in _slider_times(page, url, path.name).items():
-                    ratios.append(took / baselines[-1])
-                    yield name, f"{ratios[-1]:.2f}"
-    yield "interact", f"{statistics.median(baselines):.0f} ms"
-    yield f"median of {len(ratios)} sliders", f"{statistics.median(ratios):.2f}"
-    yield "slowest", f"{max(ratios):.2f}"
+                    ratios.append([a / b for a, b in zip(took, baselines[-1], strict=True)])
+                    yield name, *(f"{ratio:.2f}" for ratio in ratios[-1])
+    yield "interact", *(f"{ms:.0f} ms" for ms in np.median(baselines, axis=0))
+    yield f"median of {len(ratios)} sliders", *(f"{x:.2f}" for x in np.median(ratios, axis=0))
+    yield "slowest", *(f"{x:.2f}" for x in np.max(ratios, axis=0))
 
 
 def lettering() -> Rows:

@@ -1,5 +1,6 @@
 """The explorer, the kernel's half of its widget, and the plot style."""
 
+import base64
 import io
 import json
 
@@ -37,7 +38,11 @@ def counting(log):
 
 
 def ask(view, place, **request):
-    return view.answer({"places": {"steps": place, "seed": 0}, **request})[0]
+    return view.answer({"places": {"steps": place, "seed": 0}, **request})
+
+
+def sent(reply):
+    return base64.b64decode(reply["picture"].partition(",")[2])
 
 
 def pixels(picture):
@@ -70,6 +75,18 @@ def test_stop_ends_a_run_that_can_then_go_on():
     assert ask(view, 3)["caption"] == "2 of 1000"
 
 
+def test_drawing_ahead_makes_one_picture_and_disturbs_no_run():
+    view = View(counting(log := []))
+    finished = ask(view, 1)
+    ahead = ask(view, 3, ahead=True)
+    assert log[2:] == [(1000, 1)]
+    assert sent(ask(view, 1)) == sent(finished) != sent(ahead) and len(log) == 3
+    real = ask(view, 3)
+    assert (sent(real), real["caption"]) == (sent(ahead), ahead["caption"])
+    ask(view, 0, ahead=True)
+    assert ask(view, 3, more=True)["caption"] == "2 of 1000"
+
+
 def test_a_preset_leaves_the_seed_alone():
     assert View(counting([])).plan["presets"][0]["places"] == {"steps": 0}
 
@@ -97,7 +114,7 @@ def test_typing_moves_a_slider_to_its_nearest_position():
 def test_a_dense_screen_gets_the_same_picture_with_more_pixels():
     view = View(ch01.shares)
     plain, dense, again = (
-        pixels(view.answer({"places": view.plan["places"], "scale": scale})[1][0])
+        pixels(sent(view.answer({"places": view.plan["places"], "scale": scale})))
         for scale in (1, 2, 1)
     )
     height, width, _ = plain.shape

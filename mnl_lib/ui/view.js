@@ -1,6 +1,8 @@
 // The page's half of an explorer: it holds the controls' places, and asks view.py for pictures.
+const PAUSE = 30; // Milliseconds that a new picture has to itself, before any is drawn ahead.
 const REST = 400; // Milliseconds without a move, after which the picture is made sharp.
 const PATIENCE = 3000; // Milliseconds without an answer, after which the page says so.
+const KEPT = 8; // Pictures drawn ahead.
 const STEPS = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1, End: 1e9, Home: -1e9 };
 
 function make(tag, properties = {}, ...children) {
@@ -22,7 +24,13 @@ const CONTROLS = {
     readout.style.width = `${Math.max(3, ...names.map((text) => text.length)) + 1}ch`;
     const element = make("div", { className: "widget-slider" }, make("label", {}, label), track, readout);
     element.classList.toggle("wide", wide);
-    const go = (place) => page.move({ [name]: Math.max(0, Math.min(last, place)) });
+    let heading = 1;
+    const go = (place) => {
+      heading = Math.sign(place - page.places[name]) || heading;
+      page.move({ [name]: Math.max(0, Math.min(last, place)) });
+    };
+    const neighbours = () =>
+      [heading, -heading].map((by) => page.places[name] + by).filter((place) => place in names);
     const follow = (event) => {
       const { left, width } = track.getBoundingClientRect();
       go(Math.round((last * ((event.touches?.[0] ?? event).clientX - left)) / width));
@@ -48,7 +56,7 @@ const CONTROLS = {
       Object.assign(handle, { ariaValueNow: place, ariaValueText: names[place] });
       readout.value = names[place];
     };
-    return { element, show, handle, step: (by) => go(page.places[name] + by) };
+    return { element, show, handle, neighbours, step: (by) => go(page.places[name] + by) };
   },
 
   choice({ name, label, names }, page) {
@@ -96,22 +104,30 @@ function render({ model, el }) {
   const plan = model.get("plan");
   const [width, height] = plan.size;
   const id = Math.random(); // One output may be shown twice, and each copy hears every answer.
-  const image = make("img", { alt: plan.alt, width, height, draggable: false });
+  const image = make("img", { src: plan.picture, alt: plan.alt, width, height, draggable: false });
   image.style.aspectRatio = `${width} / ${height}`; // A sharper picture must not move the page.
   const bar = make("progress");
-  const halt = button("Stop", () => ((stopped = !stopped), write(), stopped || ask({})));
+  const halt = button("Stop", () => {
+    stopped = !stopped;
+    write();
+    if (!stopped && !asked) ask();
+  });
   const caption = make("span", {}, plan.caption);
   const notice = make("b");
   const status = make("div", { role: "status", className: "tex2jax_ignore" }, notice, caption);
 
   let asked = null; // The request on its way. There is never more than one.
-  let waiting = null; // What to ask next, if a control has moved since.
+  let moved = false; // Whether a control has moved since it was sent.
+  let quick = false; // Whether the last drawing was quick enough to risk another, unasked.
   let [progress, stopped, sharpness, since] = [1, false, 1, performance.now()];
+  const typed = {}; // What she has typed into readouts, until the kernel has read it.
+  const ready = new Map(); // The answers drawn ahead, by their places. A failure is kept as null.
+  const key = JSON.stringify;
 
-  function ask(request) {
-    if (asked) return void (waiting = { typed: { ...waiting?.typed, ...request.typed } });
-    [asked, waiting, since] = [request, null, performance.now()];
-    model.send({ ...request, page: id, places: page.places });
+  function ask(request = {}) {
+    asked = { page: id, places: page.places, typed: { ...typed }, ...request };
+    [moved, since] = [false, performance.now()];
+    model.send(asked);
   }
 
   function write(warning = "") {
@@ -122,33 +138,61 @@ function render({ model, el }) {
     notice.textContent = warning || (stopped && progress < 1 ? "Stopped." : "");
   }
 
-  function paint(bytes) {
-    URL.revokeObjectURL(image.src);
-    image.src = URL.createObjectURL(new Blob([bytes]));
-  }
-
-  function hear(reply, [picture] = []) {
-    if (reply.page !== id) return;
-    const { typed = {}, scale = 1 } = asked;
-    [asked, sharpness, since] = [null, scale, performance.now()];
-    for (const name in typed) set({ [name]: reply.places[name] });
-    stopped ||= !picture && !waiting;
+  function show(reply, scale = 1) {
+    [sharpness, since] = [scale, performance.now()];
+    stopped ||= !reply.picture && !moved;
     progress = reply.stopped ? Math.min(progress, 0.999) : (reply.progress ?? 1);
     if (!reply.stopped) caption.textContent = reply.caption ?? "";
     image.style.opacity = reply.error ? 0 : 1; // It belongs to other values.
-    if (picture) paint(picture);
+    if (reply.picture) image.src = reply.picture;
     write(reply.error);
-    if (waiting) ask(waiting);
+    setTimeout(drawAhead, PAUSE);
+  }
+
+  // Bring the picture up to date with the controls.
+  function catchUp() {
+    const reply = !Object.keys(typed).length && ready.get(key(page.places));
+    if (reply) show(reply);
+    if (asked) {
+      moved = true;
+      asked.overtaken ||= !!reply;
+    } else if (!reply || reply.progress < 1) ask();
+  }
+
+  function hear(reply) {
+    if (reply.page !== id) return;
+    const request = asked;
+    asked = null;
+    quick = reply.quick ?? quick;
+    for (const name in request.typed) {
+      if (typed[name] === request.typed[name]) set({ [name]: reply.places[name] });
+    }
+    if (request.ahead) {
+      ready.set(key(request.places), reply.picture ? reply : null);
+      if (ready.size > KEPT) ready.delete(ready.keys().next().value);
+    } else if (!request.overtaken) show(reply, request.scale);
+    if (moved) catchUp();
+    else if (request.ahead) drawAhead();
     else if (progress < 1 && !stopped) ask({ more: true });
+  }
+
+  // While the slider rests under her hand, fetch the first picture at the stop on either side.
+  function drawAhead() {
+    if (asked || stopped || !quick || !page.slider || !root.matches(":focus-within")) return;
+    const near = controls[page.slider].neighbours().map((place) => ({ ...page.places, [page.slider]: place }));
+    const places = near.find((each) => !ready.has(key(each)));
+    if (places) ask({ places, ahead: true });
   }
 
   // No event tells of every change in the picture's size on the screen, so look now and then.
   function look() {
     const rested = performance.now() - since;
-    if (asked && (waiting || !asked.scale) && rested > PATIENCE) {
+    const unasked = asked?.scale || asked?.ahead;
+    if (asked && (moved || !unasked) && rested > PATIENCE) {
       image.style.opacity = 0.35;
       write("Waiting for Python. If the kernel was restarted, run this cell again.");
     }
+    drawAhead();
     if (asked || stopped || rested < REST) return;
     const { top, bottom, width: shown } = image.getBoundingClientRect();
     const scale = (shown * devicePixelRatio) / width;
@@ -158,24 +202,26 @@ function render({ model, el }) {
 
   function set(places) {
     page.places = { ...page.places, ...places };
-    for (const name in places) controls[name].show(places[name]);
+    for (const name in places) {
+      delete typed[name]; // The later move wins.
+      controls[name].show(places[name]);
+    }
   }
 
   const page = {
     places: plan.places,
     slider: plan.controls.find(({ kind }) => kind === "slider")?.name, // The one that keys move.
     move(places) {
-      const before = JSON.stringify(page.places);
-      const typed = [asked?.typed, waiting?.typed].filter((texts) => Object.keys(texts ?? {}).length);
-      for (const name in places) for (const texts of typed) delete texts[name]; // The later move wins.
+      const before = key([page.places, typed]);
       set(places);
-      if (JSON.stringify(page.places) === before && !stopped && !typed.length) return;
+      if (key([page.places, typed]) === before && !stopped) return;
       stopped = false;
-      ask({});
+      catchUp();
     },
     type(name, text) {
+      typed[name] = text;
       stopped = false;
-      ask({ typed: { [name]: text } });
+      catchUp();
     },
     focus: (name = page.slider) => controls[name]?.handle.focus({ preventScroll: true }),
   };
@@ -204,15 +250,16 @@ function render({ model, el }) {
     controls[page.slider]?.step(STEPS[event.key]);
   };
 
+  // While she was away, she may have changed something that her own drawing uses.
+  root.addEventListener("focusin", ({ relatedTarget }) => root.contains(relatedTarget) || ready.clear());
+
   set(plan.places);
-  paint(model.get("opening"));
   el.append(root);
   model.on("msg:custom", hear);
   const looking = setInterval(look, REST / 2);
   return () => {
     clearInterval(looking);
     model.off("msg:custom", hear);
-    URL.revokeObjectURL(image.src);
   };
 }
 

@@ -7,6 +7,7 @@ import asyncio
 import base64
 import signal
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,10 +18,17 @@ import traitlets
 from IPython import get_ipython
 from IPython.display import display
 
+from .canvas import Canvas
 from .controls import Seed, Slider
 from .explorer import Explorer, Frame
 
 SHARPEST = 4  # Times the usual 1,000 pixels: enough to fill a 4K screen.
+QUICK = 0.15  # Seconds. After a slower drawing, none is made ahead: it could hold up a real one.
+
+
+def _address(picture: bytes, kind: str = "jpeg") -> str:
+    """A data URL, which a page loads sooner than a blob."""
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 class Kernel:
@@ -69,12 +77,12 @@ class View(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("view.js").read_text(encoding="utf-8")
     _css = Path(__file__).with_name("view.css").read_text(encoding="utf-8")
     plan = traitlets.Dict().tag(sync=True)
-    opening = traitlets.Bytes().tag(sync=True)
 
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, controls = explorer, explorer.controls
         # The opening picture is finished at once: it is the one that the notebook saves.
         self.canvas, caption = explorer.render()
+        self.spare: Canvas | None = None  # To draw ahead on, so that a long run's picture stays.
         self.frame, self.frames = Frame(caption), iter(list[Frame]())
         self.drawn: dict[str, Any] | None = self._places()
         self.stops = 0
@@ -89,11 +97,12 @@ class View(anywidget.AnyWidget):
             "places": self.drawn,
             "presets": presets,
             "caption": caption,
+            "picture": _address(self.canvas.png(), "png"),
             "alt": explorer.alt,
             "size": self.canvas.agg.get_width_height(),
         }
-        super().__init__(plan=plan, opening=self.canvas.png())
-        self.on_msg(lambda _, request, __: self.send(*self.answer(request)))
+        super().__init__(plan=plan)
+        self.on_msg(lambda _, request, __: self.send(self.answer(request)))
 
     def _places(self, **changes: Any) -> dict[str, Any]:
         values = self.explorer.values(**changes)
@@ -103,7 +112,7 @@ class View(anywidget.AnyWidget):
         """Display the widget, with its picture for wherever widgets cannot run."""
         kernel().keep(self)
         bundle = self._repr_mimebundle_()[0]  # type: ignore[index]
-        bundle["image/png"] = base64.b64encode(self.opening).decode()
+        bundle["image/png"] = self.plan["picture"].partition(",")[2]
         bundle["text/plain"] = self.frame.caption
         about = {"image/png": {"alt": self.explorer.alt}, "mnl_explorer": True}
         display(bundle, metadata=about, raw=True)
@@ -112,35 +121,43 @@ class View(anywidget.AnyWidget):
         if self.comm:
             self.layout.close()
         super().close()
-        self.canvas, self.frames = None, iter([])  # type: ignore[assignment]
+        self.canvas, self.spare, self.frames = None, None, iter([])  # type: ignore[assignment]
 
-    def answer(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
-        """The next picture at `places`, or once it is finished, the same one at a `scale`."""
+    def answer(self, request: dict[str, Any]) -> dict[str, Any]:
+        """The next picture at `places`, at some `scale`; or only the first, if asked `ahead`."""
         reply: dict[str, Any] = {"page": request.get("page"), "places": dict(request["places"])}
+        controls, scale = self.explorer.controls, min(request.get("scale", 1), SHARPEST)
         if not request.get("more"):
             self.stops = kernel().stops
         try:
             for name, text in request.get("typed", {}).items():
-                slider = self.explorer.controls[name]
+                slider = controls[name]
                 assert isinstance(slider, Slider)
                 reply["places"][name] = slider.typed(text, reply["places"][name])
             if self.stops != kernel().stops:
-                return reply | {"stopped": True}, []
+                return reply | {"stopped": True}
+            values = {name: controls[name].at(place) for name, place in reply["places"].items()}
             with kernel().turn:
-                picture = self._picture(reply["places"], min(request.get("scale", 1), SHARPEST))
+                began = time.perf_counter()
+                frame, canvas = self._ahead(values) if request.get("ahead") else self._next(values)
+                picture = canvas.enlarged(scale) if scale > 1 else canvas.jpeg()
         except KeyboardInterrupt:
-            self.drawn = None
-            return reply | {"stopped": True}, []
+            return reply | {"stopped": True}
         except Exception as error:  # JupyterLab would hide it.
-            self.drawn = None
-            return reply | {"error": f"{type(error).__name__}: {error}"}, []
-        return reply | {"caption": self.frame.caption, "progress": self.frame.progress}, [picture]
+            return reply | {"error": f"{type(error).__name__}: {error}"}
+        if scale == 1 and not request.get("more"):
+            reply["quick"] = time.perf_counter() - began < QUICK
+        return reply | frame._asdict() | {"picture": _address(picture)}
 
-    def _picture(self, places: dict[str, Any], scale: float) -> bytes:
-        controls = self.explorer.controls
-        values = {name: controls[name].at(place) for name, place in places.items()}
+    def _ahead(self, values: dict[str, Any]) -> tuple[Frame, Canvas]:
+        self.spare = self.spare or self.explorer.canvas()
+        return next(self.explorer.frames(self.spare, values)), self.spare
+
+    def _next(self, values: dict[str, Any]) -> tuple[Frame, Canvas]:
         places = self._places(**values)  # With tuples, where the page has lists.
         if places != self.drawn:
-            self.drawn, self.frames = places, self.explorer.frames(self.canvas, values)
+            self.frames = self.explorer.frames(self.canvas, values)
+        self.drawn = None  # If it fails, it must start again.
         self.frame = next(self.frames, self.frame)
-        return self.canvas.enlarged(scale) if scale > 1 else self.canvas.jpeg()
+        self.drawn = places
+        return self.frame, self.canvas
