@@ -77,6 +77,11 @@ RC: dict[Any, Any] = {
     "legend.edgecolor": "none",
     "legend.framealpha": 0.85,
     "legend.labelspacing": 0.25,
+    "legend.handlelength": 1.5,
+    "legend.handletextpad": 0.4,
+    "legend.columnspacing": 0.9,
+    "legend.borderaxespad": 0.1,
+    "legend.borderpad": 0.2,
     "text.parse_math": False,  # An item's name stays text, whatever it holds. Use Unicode.
     "svg.hashsalt": "mnl",
 }
