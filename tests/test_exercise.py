@@ -35,9 +35,11 @@ def total(mistakes=None, **options):
         (0.25, [np.array(0.25), [0.25], Fraction(1, 4), Decimal("0.25"), pd.Series([0.25])]),
         (1_500_000, [(1, 500, 0), "1.5e6", "1.5×10^6", "1.5·10⁶", "1.5 * 10**6", "1,500,000"]),
         (-0.386, ["−0.386", "-0,386"]),
+        (1474, ["N = 1474", "about 1,474", "1474 epochs.", "$1474"]),
         (1e-6, ["10⁻⁶"]),
         (3.14, [(3, 14)]),
         (None, [True, "1/0", "1 1/2", "one", "", float("nan"), [1, 2], "1,2,3", "2*ln(2)"]),
+        (None, ["1.5 million", "N > 3", "2N = 6"]),
     ],
 )
 def test_numbers_are_read_as_they_were_meant(meant, forms):
@@ -65,6 +67,7 @@ def test_printed_numbers_are_read_back(n, x):
         (Number(737, "", {}), "too small", [736]),
         (LETTERS, "Correct", ["cb", "B and C", "(b), (c)", ("C", "b"), "Ｂ、Ｃ", "b & c."]),
         (LETTERS, "Correct", ["B. A bad bound on D. C) Another", ["B. One.", "C: two"], "B, C."]),
+        (LETTERS, "Correct", [{"A": False, "B": True, "C": True}]),
         (LETTERS, "there is more", ["B", "B. It shrinks.", "The answer is B", "**B.** It does"]),
         (LETTERS, "A does not belong", ["AB", "abc"]),
         (LETTERS, "D does not belong. D is too bold.", ["BD", "D"]),
@@ -75,7 +78,7 @@ def test_printed_numbers_are_read_back(n, x):
             "Correct",
             [SHOP.best, np.array([3.0, 1, 2]), "1 2 3", range(1, 4), {3, "tart", 2}],
         ),
-        (CAKES, "Correct", [np.isin(range(6), [1, 2, 3]), iter([1, 2, 3])]),
+        (CAKES, "Correct", [np.isin(range(6), [1, 2, 3]), [0, 1, 1, 1, 0, 0], iter([1, 2, 3])]),
         (CAKES, "does not belong", [[123], [-1, 2, 3]]),
         (CAKES, "Item 4 does not belong: it is Scone", [("Scone", "Tart")]),
         (CAKES, "or with the names Gateau, Tart", [["Tart", "Browny"]]),
@@ -182,6 +185,16 @@ def test_a_mistake_is_recognised_though_it_raises_or_hangs():
     assert exercise.check(np.mean).message == "mean"
     assert exercise.check(swallows).message == "loop"
     assert "raised IndexError" in exercise.check(lambda x: x[9]).message
+
+
+def test_an_error_of_her_own_is_not_hidden_behind_a_mistake_that_she_shares():
+    exercise = total({(lambda x: sum(x) * len(x) / len(x)): "Mind the empty list."})
+    assert "NameError" in exercise.check(lambda x: 1 / len(x) * summ(x)).message  # noqa: F821
+
+
+def test_advice_is_about_the_option_that_is_named():
+    exercise = OneOf("C", "", {"BC": "On B.", "A": "On A."})
+    assert exercise.check("AB").message == "A does not belong. On A."
 
 
 def test_the_checkers_own_error_is_not_blamed_on_her():

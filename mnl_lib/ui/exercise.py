@@ -2,9 +2,11 @@
 
 import copy
 import math
+import operator
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import islice
 from typing import Any, Literal
 
@@ -141,12 +143,11 @@ class OneOf(Exercise):
             return Verdict("Not yet", known[chosen])
         if not (extra := chosen - right):
             return Verdict("Not yet", f"What you chose is right, but there is more. {HINTS}")
-        # Advice on the right answer with something added fits whenever she added it too.
-        fitting = (text for wrong, text in known.items() if right < wrong <= right | extra)
-        called = {str(i): f": it is {name}" for name, i in self.names.items()}.get(min(extra), "")
-        said = f"{min(extra)} does not belong"
-        said = said if letters else f"Item {said}{called}"
-        return Verdict("Not yet", f"{said}. {next(fitting, HINTS)}")
+        first = min(extra)
+        advice = known.get(right | {first}) or known.get(frozenset([first]), HINTS)
+        called = {str(i): f": it is {name}" for name, i in self.names.items()}.get(first, "")
+        said = f"{first} does not belong" if letters else f"Item {first} does not belong{called}"
+        return Verdict("Not yet", f"{said}. {advice}")
 
 
 def _close(got: Any, expected: Any) -> bool:
@@ -181,21 +182,21 @@ class Function(Exercise):
         mistakes: Mapping[Callable[..., Any], str],
         cases: Sequence[tuple[Any, ...]],
         same: Callable[[Any, Any], bool] = _close,
-        observe: Callable[..., Any] | None = None,
+        observe: Callable[..., Any] = operator.call,
         endless: str = "Does each pass of the loop bring it nearer to its end?",
         seconds: float = SECONDS,
     ) -> None:
         super().__init__(answer, why, mistakes)
         self.cases, self.same, self.observe = cases, same, observe
         self.endless, self.seconds = endless, seconds
-        self._known: dict[tuple[Any, int], Outcome] = {}
+        self._known = cache(self._run)  # For the answer and the mistakes, which never change.
 
     def judge(self, attempt: Any) -> Verdict:
         if not callable(attempt):
             return Verdict("Not yet", "Pass the function itself, without calling it.")
         hers: list[Outcome] = []
-        for case in self.cases:
-            hers.append(self._run(attempt, case))
+        for k in range(len(self.cases)):
+            hers.append(self._run(attempt, k))
             if isinstance(hers[-1].error, _Blank):
                 return UNTOUCHED
             if isinstance(hers[-1].error, Endless):
@@ -210,7 +211,7 @@ class Function(Exercise):
         k = min(faults)
         return Verdict("Not yet", f"{faults[k]} {HINTS}", hers[k].line)
 
-    def _run(self, function: Callable[..., Any], case: tuple[Any, ...]) -> Outcome:
+    def _run(self, function: Callable[..., Any], k: int) -> Outcome:
         entered = []
 
         def watched(*arguments: Any) -> Any:
@@ -219,27 +220,20 @@ class Function(Exercise):
             entered.pop()
             return value
 
-        observe = self.observe or (lambda function, *case: function(*case))
-        outcome = trial(observe, watched, *copy.deepcopy(case), seconds=self.seconds)
+        outcome = trial(self.observe, watched, *copy.deepcopy(self.cases[k]), seconds=self.seconds)
         if outcome.error and not entered and not isinstance(outcome.error, Fault | Endless):
             raise outcome.error  # It arose outside the function.
         return outcome
-
-    def _outcome(self, function: Callable[..., Any], k: int) -> Outcome:
-        """What the answer, or a mistake, does on case k."""
-        if (function, k) not in self._known:
-            self._known[function, k] = self._run(function, self.cases[k])
-        return self._known[function, k]
 
     def _compare(self, got: Outcome, expected: Outcome) -> Outcome:
         """An error here means that she returned something of another kind."""
         return trial(lambda: bool(self.same(got.value, expected.value)))
 
     def _fault(self, got: Outcome, k: int) -> str | None:
-        if (expected := self._outcome(self.answer, k)).error:
+        if (expected := self._known(self.answer, k)).error:
             raise RuntimeError(f"the reference failed with {_named(expected.error)}")
         call = f"For the arguments ({', '.join(map(brief, self.cases[k]))}) your function"
-        call = "Your function" if self.observe else call
+        call = call if self.observe is operator.call else "Your function"
         if isinstance(got.error, Endless):
             return f"{call} was still running after {self.seconds:g} seconds. {self.endless}"
         if got.error and "ellipsis" in _named(got.error):
@@ -254,30 +248,24 @@ class Function(Exercise):
         return f"{call} returned {brief(got.value)}, but {brief(expected.value)} is right."
 
     def _resembles(self, hers: list[Outcome], wrong: Callable[..., Any], failed: list[int]) -> bool:
-        """She fails once just as `wrong` does, and differs nowhere that both give a value."""
-        alike = False
+        """She fails once just as `wrong` does, and differs only where either divides by zero."""
+        shared = False
         for k, got in enumerate(hers):
-            other = self._outcome(wrong, k)
-            if _has_value(got) and _has_value(other):
-                if not self._compare(got, other).value:
-                    return False
-                alike |= k in failed
-            elif not _has_value(got) and not _has_value(other):
-                alike |= _failure(got) == _failure(other)
-            elif k in failed and _has_value(got) or isinstance(other.error, Endless):
+            other = self._known(wrong, k)
+            failures = {_failure(got), _failure(other)}
+            alike = self._compare(got, other).value if failures == {None} else len(failures) == 1
+            if not alike and ZeroDivisionError not in failures:
                 return False
-        return alike
-
-
-def _has_value(outcome: Outcome) -> bool:
-    nan = isinstance(outcome.value, float) and not math.isfinite(outcome.value)
-    return not outcome.error and not nan
+            shared |= bool(alike) and k in failed
+        return shared
 
 
 def _failure(outcome: Outcome) -> Any:
-    """Dividing by zero is one failure, whether it raises, as in Python, or not, as in NumPy."""
-    error = outcome.error or ZeroDivisionError()
-    return str(error) if isinstance(error, Fault) else type(error)
+    """The kind of failure, if any. NumPy divides by zero where Python raises."""
+    if outcome.error:
+        return str(outcome.error) if isinstance(outcome.error, Fault) else type(outcome.error)
+    infinite = isinstance(outcome.value, float) and not math.isfinite(outcome.value)
+    return ZeroDivisionError if infinite else None
 
 
 def _named(error: BaseException) -> str:

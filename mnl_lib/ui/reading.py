@@ -19,7 +19,7 @@ RAISED = "[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"  # Gets a ^ in front, since NFKD wo
 NUMBER_REWRITES: Rewrites = [
     (r"^(\d+) (\d+[/⁄]\d+)$", "?"),  # 1 1/2 is not 11/2.
     (r"[\s_'’]", ""),
-    (r"^[≈~=+]|[.。]$", ""),
+    (r"^([a-z]*[≈~=]|about|[+$])|(customers|epochs)?[.。]?$", ""),
     (r"[−–]", "-"),
     (r"[⁄÷]", "/"),
     (r"^(-?0),", r"\1."),
@@ -45,6 +45,8 @@ def _parts(answer: Any) -> list[Any]:
     """The members of any container, or the answer alone."""
     if isinstance(getattr(answer, "items", None), tuple):  # An Assortment, or a Step.
         answer = answer.items
+    if isinstance(answer, dict):  # Such as {"A": True, "B": False}.
+        answer = [key for key, value in answer.items() if value is not False]
     if isinstance(answer, np.ndarray):
         return answer.flat[:MOST_PARTS].tolist()
     if isinstance(answer, Iterable) and not isinstance(answer, str | bytes):
@@ -75,7 +77,7 @@ def number(answer: Any) -> float | None:
 def choice(answer: Any, names: Mapping[str, Any]) -> frozenset[str] | None:
     """The capital letters or item numbers that `answer` names, as text, or None."""
     parts = _parts(answer)
-    if len(parts) > 1 and all(isinstance(part, bool | np.bool_) for part in parts):
+    if len(parts) > 2 and all(part in (0, 1) for part in parts):  # A mask.
         parts = list(np.flatnonzero(parts))
     chosen: set[str] = set()
     for part in parts:

@@ -49,8 +49,8 @@ what_the_bound_forbids = OneOf(
     {
         "A": "Always showing one fixed set does that, if the set happens to be W.",
         "B": "Put in ε = √(n/(3T)). Is the result below √(nT)/47?",
-        "BC": "C is one. In B, put in ε = √(n/(3T)) and compare with √(nT)/47.",
-        "AC": "C is one. But L3 says that some W is bad, not that every W is.",
+        "BC": "In B, put in ε = √(n/(3T)) and compare with √(nT)/47.",
+        "AC": "L3 says that some W is bad, not that every W is.",
         "ABC": "L3 speaks of some W, and of one ε for each T. Two of these escape it.",
     },
 )
