@@ -126,15 +126,15 @@ def test_close_rivals_bring_the_theorem_closer(seed):
 def test_the_cell_from_scratch_agrees_with_the_ladder():
     chain = np.array(run_cell(7, "itertools")["chain"])
     assert np.all(np.diff(chain) > -1e-9)
-    assert chain.sum(axis=0) == pytest.approx(climb(SHOP, 100_000, 0).heights[1:5, -1], rel=0.1)
+    assert chain.sum(axis=0) == pytest.approx(climb(SHOP, 100_000, 0).heights[[1, 3, 4], -1], rel=0.1)
 
 
 @pytest.mark.parametrize(
     "old, new, broken",
     [
-        ("32, 80,", "0, 0,", [True, True, False]),
-        ("[0.1, 0.4,", "[0.1, 3,", [True, True, False]),
-        ("np.array([1, 0.9,", "10 * np.array([1, 0.9,", [False, True, False]),
+        ("32, 80", "0, 0", [True, False]),
+        ("[0.1, 0.4,", "[0.1, 3,", [True, False]),
+        ("r = np.array", "r = 10 * np.array", [True, False]),
     ],
 )
 def test_the_suggested_changes_break_the_links(old, new, broken):

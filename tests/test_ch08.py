@@ -166,7 +166,7 @@ def test_nor_does_a_smaller_radius(seed):
 
 
 @pytest.mark.parametrize("n, K", [(8, 2), (16, 4), (128, 16)])
-def test_hidden_items_lose_every_tie_wherever_they_stand(n, K):
+def test_ties_go_to_the_first_items_however_the_engine_orders_them(n, K):
     market = family.market(n, K, 1 / 256)
     assert market.u == pytest.approx(np.sort(mnl.markets.lower_bound(n, K, 1 / 256).u))
     for order in (np.arange(n), np.arange(n)[::-1], np.random.default_rng(0).permutation(n)):

@@ -115,15 +115,22 @@ def test_the_price_of_laziness(seed):
 
 @pytest.mark.parametrize("n, K", [(2, 1), (3, 1), (5, 2), (7, 3), (10, 4), (12, 11), (15, 7)])
 def test_no_rule_for_ties_finds_the_favourites(n, K):
-    """Whatever order the items are in, a seller who learns nothing shows the fewest of them."""
+    """Whatever order the items are in, a seller who learns nothing shows the same ones."""
     market, rng = favourites(n, K), np.random.default_rng(0)
     assert sum(market.u == 1) == K and set(market.u[list(market.best.items)]) == {1}
     for order in (np.arange(n), np.arange(n)[::-1], rng.permutation(n)):
         shuffled = mnl.Market(market.r[order], market.u[order], K)
         result = mnl.simulate(shuffled, learns_nothing, 100)
-        assert sum(shuffled.u[list(result.offer[0])] == 1) == max(0, 2 * K - n)
+        assert sorted(order[list(result.offer[0])]) == list(range(K))
         assert result.mean[-1] > 0.1
     assert all(make(n, K).u.max() <= 1 for make in MARKETS.values())
+
+
+def test_the_prices_do_not_tell_where_the_favourites_are():
+    assert all(np.array_equal(favourites(10, K).r, favourites(10, 10).r) for K in range(1, 10))
+    market = favourites(10, 4)
+    for guess in np.argsort(market.r)[:4], np.argsort(market.r)[-4:]:
+        assert market.revenue(guess) < market.best.revenue - 0.05
 
 
 def learns_nothing(N, purchases, L):

@@ -55,7 +55,7 @@ def test_the_last_dot_is_at_the_crossing(seed):
     [
         ((), [0.6, 0.6]),
         (("[1.0, 0.9]", "[5, 5, 5]"), [0.6, 0.6]),
-        (("choice == 1", "choice >= 1"), [0.6, 2.5]),
+        (("choices == 1", "choices >= 1"), [0.6, 2.5]),
     ],
 )
 def test_the_bars_meet_the_geometric_law(change, means):

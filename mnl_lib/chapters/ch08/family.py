@@ -11,7 +11,7 @@ from ... import UCB, Market, Result, bounds, stream
 from ..._validate import Floats
 from ...engine.simulation import CORES
 from ...ui import Slider, style
-from ..shared.ties import losing_ties
+from ..shared.ties import without_ties
 
 ITEMS = Slider("items n", [8, 16, 32, 64, 128], 16)
 CAPACITY = Slider("capacity K", [2, 4, 8, 16], 4)
@@ -37,7 +37,7 @@ _remembered: Finished = {}
 
 def market(n: int, K: int, epsilon: float) -> Market:
     """The hidden set W is the last K items."""
-    return losing_ties((1 + epsilon * (np.arange(n) >= n - K)) / K, K)
+    return without_ties((1 + epsilon * (np.arange(n) >= n - K)) / K, K)
 
 
 def _stages(cases: Sequence[Case]) -> list[list[Case]]:

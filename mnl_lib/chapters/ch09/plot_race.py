@@ -14,7 +14,7 @@ from ..shared import races
 from ..shared.drawing import regret_axes
 from ..shared.own_market import at_most, large_u_note, money, round_unit, unit, with_market
 from ..shared.races import look
-from ..shared.ties import losing_ties
+from ..shared.ties import without_ties
 
 RUNS, MOST_ITEMS = 20, 200
 
@@ -24,7 +24,7 @@ def favourites(n: int, K: int) -> Market:
     first = max(n - K + 1, 0) // 2
     u = np.full(n, 0.5)
     u[first : first + K] = 1
-    return losing_ties(u, K)
+    return without_ties(u, K)
 
 
 MARKETS: dict[str, Callable[[int, int], Market]] = {
