@@ -6,8 +6,8 @@ import os
 import re
 import shutil
 import signal
-import socket
 import sys
+import time
 import urllib.request
 from pathlib import Path
 from queue import Queue
@@ -20,13 +20,16 @@ from browsing import CHROMIUM, open_page, server
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 from playwright.sync_api import expect
+from ports import busy_port
 from typesetting import maths_faults
 
 import mnl_lib as mnl
 from mnl_lib.app import course, notebooks
-from mnl_lib.app.book.site import build_site
+from mnl_lib.app.book.site import build_site, static
 from mnl_lib.app.cli import main
+from mnl_lib.app.files import deliver
 from mnl_lib.app.lectures import live
+from mnl_lib.app.lectures.pages import add_lectures
 from mnl_lib.app.lectures.present import lecture_of
 from mnl_lib.app.lectures.screens import LECTURES, choose, is_shown, screens
 from mnl_lib.chapters import ch00, explorers
@@ -46,6 +49,21 @@ CUT_OFF = """screen => {
         || box.left < room.left - 3); })
     .map(e => 'cut off: ' + e.outerHTML.slice(0, 60));
 }"""
+
+# All in one task of the browser's, so that nothing but the key can change the screen.
+REVEAL_STEPS = f"""async screen => {{
+  for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+  const boxes = () => [...screen.querySelectorAll('.cell')].map(c => c.getClientRects()[0]);
+  const before = JSON.stringify(boxes()), faults = [];
+  for (let left = screen.querySelectorAll('.step').length - 1; left >= 0; left--) {{
+    document.body.dispatchEvent(new KeyboardEvent('keydown', {{key: ' ', bubbles: true}}));
+    if (screen.querySelectorAll('.step[inert]').length != left) faults.push('a step out of turn');
+  }}
+  if (JSON.stringify(boxes()) != before) faults.push('a step moved the layout');
+  return [...faults, ...({CUT_OFF})(screen)];
+}}"""
+# A kernel's TCP ports are chosen before it starts, and another test could take one meanwhile.
+PRESENT_OPTIONS = "--no-browser", "--KernelManager.transport=ipc"
 
 
 def text(source, *tags, **more):
@@ -202,12 +220,27 @@ def test_the_browser_is_opened_with_the_token(monkeypatch):
     app.parse_command_line(["--port=9123"])
     app.identity_provider = SimpleNamespace(token="abc")
     app.launch_browser()
-    assert opened.get(timeout=10) == "http://127.0.0.1:9123/?token=abc"
+    assert opened.get(timeout=120) == "http://127.0.0.1:9123/?token=abc"
 
 
 def wait_for_curtain(page):
-    page.wait_for_selector("#curtain", state="detached", timeout=300_000)
-    assert page.locator("#stage").is_visible() and page.inner_text("#trouble") == ""
+    page.wait_for_selector("#stage[aria-busy=false]", timeout=300_000)
+    page.wait_for_load_state()  # Her own pictures.
+    for explorer in page.locator(".live-explorer").all():
+        expect(explorer.locator("button", has_text="Reset")).to_be_attached()
+    assert not page.locator("#curtain").count()
+    expect(page.locator("#trouble")).to_have_text("")
+
+
+def wait_for_screen(page, number):
+    expect(page.locator("#number")).to_have_text(re.compile(f"^{number} /"))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
 
 
 def position(page):
@@ -218,24 +251,18 @@ def go_to(page, selector):
     """Show the first screen that holds such an element, and return the screen's number."""
     screen = page.locator(".screen", has=page.locator(selector)).first
     number = screen.evaluate("s => [...document.querySelectorAll('.screen')].indexOf(s) + 1")
-    page.evaluate(f"location.hash = '#{number}'")
-    expect(page.locator("#number")).to_contain_text(f"{number} /")
+    page.keyboard.press("Escape")
+    page.keyboard.type(f"{number}\n")
+    wait_for_screen(page, number)
     return number
 
 
 def faults_on_the_way_to_the_end(page):
     faults, screen = [], page.locator(SHOWN)
-    layout = "s => JSON.stringify([...s.querySelectorAll('.cell')].map(c => c.getClientRects()[0]))"
     total = page.locator(".screen").count()
     for number in range(1, total + 1):
         assert page.inner_text("#number") == f"{number} / {total}"
-        before = screen.evaluate(layout)
-        for left in reversed(range(screen.locator(".step").count())):
-            page.keyboard.press("Space")
-            assert screen.locator(".step[inert]").count() == left
-        found = maths_faults(screen) + screen.evaluate(CUT_OFF)
-        if screen.evaluate(layout) != before:
-            found.append("a step moved the layout")
+        found = screen.evaluate(REVEAL_STEPS) + maths_faults(screen)
         words, scale = " ".join(screen.inner_text().split()), screen.get_attribute("data-scale")
         pictures = screen.locator(".explorer, .live-explorer").count()
         if float(scale) < SMALLEST["explorer" if pictures else "text"]:
@@ -268,7 +295,7 @@ def work_a_slider(page):
     page.mouse.up()
     assert abs(float(handle.get_attribute("aria-valuenow")) - target) <= (high - low) / 50
     expect(picture).not_to_have_attribute("src", before[0])
-    assert picture.screenshot() != before[1]
+    wait_until(lambda: picture.screenshot() != before[1])
 
     dragged = handle.get_attribute("aria-valuenow")
     handle.press("ArrowRight" if target < high else "ArrowLeft")
@@ -299,7 +326,7 @@ def step_after_a_click(page):
         screen.locator(".noUi-base, [type=range]").click,
         lambda: page.keyboard.press("ArrowUp"),
     ):
-        before = caption.inner_text()
+        before = caption.text_content()
         move()
         expect(caption).not_to_have_text(before)
     assert position(page) == f"#{number}"
@@ -314,7 +341,7 @@ def jump_about(page):
     page.keyboard.type("0\n")
     assert position(page) == "#10"
     page.evaluate("location.href += '#4'")
-    expect(page.locator("#number")).to_contain_text("4 /")
+    wait_for_screen(page, 4)
     page.get_by_role("link", name="Contents").click()
     link = page.locator(".cover li a").last
     title, _, number = link.text_content().rpartition(" ")
@@ -337,32 +364,33 @@ def prints_a_page_a_screen(page):
 def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
     pytest.importorskip("voila")
     beside = sorted(notebooks.FOLDER.iterdir())
-    with socket.create_server(("127.0.0.1", 0)) as busy:
-        port = busy.getsockname()[1]
-        with server(tmp_path, "present", number, "--no-browser", "--port", port) as url:
-            assert urlsplit(url).port != port
-            with urllib.request.urlopen(url.partition("?")[0]) as without_token:
-                assert "/login" in without_token.url
+    with (
+        busy_port(21_000) as port,
+        server(tmp_path, "present", number, *PRESENT_OPTIONS, "--port", port) as url,
+    ):
+        assert urlsplit(url).port != port
+        with urllib.request.urlopen(url.partition("?")[0]) as without_token:
+            assert "/login" in without_token.url
 
-            page.goto(f"{url}#3", timeout=300_000)
-            wait_for_curtain(page)
-            assert page.inner_text("#number").startswith("3 /") and position(page) == "#3"
-            page.keyboard.press("Home")
-            assert page.locator("pre.source").count() == 0
-            faults = faults_on_the_way_to_the_end(page)
-            end = position(page)
-            page.keyboard.press("Home")
-            page.keyboard.press("End")
-            assert position(page) == end != "#1"
+        page.goto(f"{url}#3", timeout=300_000)
+        wait_for_curtain(page)
+        assert page.inner_text("#number").startswith("3 /") and position(page) == "#3"
+        page.keyboard.press("Home")
+        assert page.locator("pre.source").count() == 0
+        faults = faults_on_the_way_to_the_end(page)
+        end = position(page)
+        page.keyboard.press("Home")
+        page.keyboard.press("End")
+        assert position(page) == end != "#1"
 
-            go_to(page, ".vote")
-            expect(page.locator(f"{SHOWN} .vote").first).to_have_css("border-top-style", "solid")
-            page.set_viewport_size({"width": 1920, "height": 1080})
-            page.wait_for_function("stage.getBoundingClientRect().width == 1920")
-            work_a_slider(page)
-            jump_about(page)
-            if number == 1:
-                step_after_a_click(page)
+        go_to(page, ".vote")
+        expect(page.locator(f"{SHOWN} .vote").first).to_have_css("border-top-style", "solid")
+        page.set_viewport_size({"width": 1920, "height": 1080})
+        page.wait_for_function("stage.getBoundingClientRect().width == 1920")
+        work_a_slider(page)
+        jump_about(page)
+        if number == 1:
+            step_after_a_click(page)
     assert not page.outside
     assert sorted(notebooks.FOLDER.iterdir()) == beside
     assert not faults, "\n".join(faults)
@@ -413,7 +441,7 @@ def test_her_own_copy_live(page, her_copy):
     shown = "from IPython.display import Image\nImage(url='my shop.png')"
     widget = "from ipywidgets import interact\ninteract(lambda k=1: print(shop, 'times', k));"
     write(her_copy / "03_mine.ipynb", *mine.cells, code(widget, "slide"), code(shown, "step"))
-    with server(her_copy, "present", 1, "--no-browser", "--port=0") as url:
+    with server(her_copy, "present", 1, *PRESENT_OPTIONS, "--port=22000") as url:
         page.goto(url, timeout=300_000)
         wait_for_curtain(page)
         assert f"Using the 2 notebooks in {her_copy}" in log.read_text()
@@ -422,7 +450,7 @@ def test_her_own_copy_live(page, her_copy):
         number = go_to(page, ".widget-readout[contenteditable]")
         page.locator(f"{SHOWN} .noUi-handle").press("ArrowRight")
         expect(page.locator(SHOWN)).to_contain_text("17 times 2")
-        assert page.request.get(url.partition("?")[0] + "favicon.ico").ok
+        assert page.request.get(url.partition("?")[0] + "favicon.ico", timeout=120_000).ok
         assert "favicon" not in log.read_text()
 
         # A reload keeps her place and shows her edits, and her slips.
@@ -431,7 +459,7 @@ def test_her_own_copy_live(page, her_copy):
         page.reload(timeout=300_000)
         wait_for_curtain(page)
         assert position(page) == f"#{number}"
-        assert "Kernel shutdown" in log.read_text(), "each reload would leave a kernel behind"
+        wait_until(lambda: "Kernel shutdown" in log.read_text())  # Or each reload would leave one.
         said = page.locator(SHOWN).text_content()
         assert all(word in said for word in ("hidden = 1 / 0", "ZeroDivision", "'typo'", "Syntax"))
         assert page.locator(".cover .failed a").all_text_contents() == [str(number)]
@@ -441,7 +469,7 @@ def test_her_own_copy_live(page, her_copy):
         page.reload(timeout=300_000)
         wait_for_curtain(page)
         (her_copy / "03_mine.ipynb").write_text("{")
-        assert "03_mine.ipynb as a notebook" in page.request.get(url).text()
+        assert "03_mine.ipynb as a notebook" in page.request.get(url, timeout=120_000).text()
     expect(page.locator("#trouble")).to_contain_text("The server has stopped")
 
 
@@ -466,4 +494,19 @@ def test_her_own_copy_in_the_book_from_disk(her_copy, tmp_path):
         for type, xs in ("Start", [600]), ("Move", [450]), ("Move", [300]), ("End", []):
             points = [{"x": x, "y": 40} for x in xs]
             touch.send("Input.dispatchTouchEvent", {"type": f"touch{type}", "touchPoints": points})
-        expect(page.locator("#number")).to_contain_text("2 /")
+        wait_for_screen(page, 2)
+
+
+def test_the_warning_about_late_pictures_is_taken_back_when_they_come(page, tmp_path):
+    path = write(tmp_path / "01_a.ipynb", text('<div class="live-explorer"></div>', "slide"))
+    add_lectures([course.Chapter(path, course.read(path), "")], files := static())
+    deliver(files, tmp_path)
+    page.clock.install()
+    page.goto((tmp_path / "lecture_1.html").as_uri())
+    page.clock.fast_forward(61_000)
+    expect(page.locator("#trouble")).to_contain_text("still loading")
+    expect(page.locator("#curtain")).to_have_count(0)
+    Image.new("RGB", (2, 2)).save(tmp_path / "late.png")
+    arrive = "holder => holder.innerHTML = '<img src=late.png><button>Reset</button>'"
+    page.locator(".live-explorer").evaluate(arrive)
+    wait_for_curtain(page)

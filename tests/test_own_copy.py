@@ -11,7 +11,7 @@ from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
-from mnl_lib.app import course, notebooks
+from mnl_lib.app import course, kernel, notebooks
 from mnl_lib.app.book.site import build_site
 from mnl_lib.app.cli import main
 
@@ -167,8 +167,17 @@ def test_a_kernel_that_does_not_start_is_tried_again(tmp_path, monkeypatch):
 
     monkeypatch.setattr("nbclient.NotebookClient.execute", execute)
     with pytest.raises(ValueError, match="cannot start a kernel for 01_a.ipynb"):
-        course._execute(tmp_path / "01_a.ipynb", new_notebook(), "name")
+        kernel.run(new_notebook(), tmp_path / "01_a.ipynb")
     assert len(starts) == 3
+
+
+def test_what_a_kernel_logs_as_it_ends_stays_out_of_her_terminal(tmp_path, capfd):
+    code = "import atexit, os; atexit.register(os.write, 2, b'Traceback'); f = open('a', 'w')"
+    cells = [new_code_cell(code), new_code_cell("f.write('never closed'); print('ran')")]
+    kernel.run(run := new_notebook(cells=cells), tmp_path / "01_a.ipynb")
+    assert run.cells[1].outputs[0].text == "ran\n"
+    assert (tmp_path / "a").read_text() == "never closed"
+    assert capfd.readouterr().err == ""
 
 
 def test_bad_folders_get_plain_messages(tmp_path):

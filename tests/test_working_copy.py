@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import urllib.request
 
@@ -10,6 +9,7 @@ import nbformat
 import pytest
 from browsing import LAB_OPTIONS, server
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from ports import busy_port
 
 from mnl_lib.app import notebooks
 from mnl_lib.app.working_copy import default_folder, update
@@ -177,8 +177,7 @@ def test_lab_takes_options_first_keeps_her_settings_and_steps_past_a_busy_port(t
     cell = new_code_cell(outputs=[new_output("display_data", bundle, metadata=marks)])
     model = json.dumps({"type": "notebook", "content": new_notebook(cells=[cell])}).encode()
 
-    with socket.create_server(("127.0.0.1", 0)) as busy:
-        port = busy.getsockname()[1]
+    with busy_port(23_000) as port:
         options = [option for option in LAB_OPTIONS if not option.startswith("--port")]
         with server(tmp_path, "lab", *options, "--no-browser", "answers", "--port", port) as url:
             assert f":{port}/" not in url

@@ -17,7 +17,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from . import cache, notebooks
+from . import cache, kernel, notebooks
 
 LIBRARY = Path(__file__).parents[1]
 EXPLORER = "application/vnd.mnl.explorer"  # An output that holds an explorer: see capture.py.
@@ -92,10 +92,7 @@ def embed_pictures(cell: NotebookNode, path: Path) -> None:
 
 def read(path: Path) -> NotebookNode:
     """A notebook with its pictures embedded, and without the cells that only Jupyter needs."""
-    try:
-        notebook = nbformat.read(path, 4)
-    except Exception as error:  # nbformat has no one error for a damaged file.
-        raise ValueError(f"cannot read {path} as a notebook: {str(error)[:100]}") from error
+    notebook = notebooks.read(path)
     notebook.cells = [c for c in notebook.cells if "notebook-only" not in tags(c)]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
@@ -138,10 +135,7 @@ def _widget_outputs(model: str, state: dict[str, Any]) -> list[Any]:
     return [*widget.get("outputs", []), *(output for outputs in inner for output in outputs)]
 
 
-def _execute(path: Path, notebook: NotebookNode, name: str, tries: int = 3) -> None:
-    from nbclient import NotebookClient
-    from nbclient.exceptions import CellExecutionError, DeadKernelError
-
+def _execute(path: Path, notebook: NotebookNode, name: str) -> None:
     cells = [
         new_code_cell(cell.source, metadata={"tags": ["raises-exception"] * may_fail(cell)})
         for cell in _code(notebook)
@@ -149,29 +143,7 @@ def _execute(path: Path, notebook: NotebookNode, name: str, tries: int = 3) -> N
     capture = f"__import__('importlib').import_module('{__package__}.capture')"
     first, last = (new_code_cell(f"{capture}.{step}()") for step in ("start", "finish"))
     run = new_notebook(cells=[first, *cells, last])
-    client = NotebookClient(
-        run,
-        kernel_name="python3",
-        coalesce_streams=True,
-        resources={"metadata": {"path": path.parent}},
-        extra_arguments=["--log-level=ERROR", "--HistoryManager.enabled=False"],
-    )
-    try:
-        # With a fixed cell name, a function of the reader's pickles alike in every run.
-        client.execute(env=os.environ | {"TQDM_DISABLE": "1", "IPYKERNEL_CELL_NAME": "cell"})
-    except (CellExecutionError, DeadKernelError) as error:
-        cell = [cell for cell in run.cells if cell.metadata.get("execution")][-1]
-        why = "its kernel died."
-        if isinstance(error, CellExecutionError):
-            why = f"{error.ename}: {error.evalue}"
-        raise ValueError(
-            f"{path.name} stops at the cell that begins `{cell.source.strip().splitlines()[0]}`:"
-            f" {why}\nCorrect the cell, or tag it raises-exception to show the error."
-        ) from None
-    except RuntimeError as error:  # Another program may take a port while the kernel starts.
-        if tries > 1:
-            return _execute(path, notebook, name, tries - 1)
-        raise ValueError(f"cannot start a kernel for {path.name}: {error}") from error
+    kernel.run(run, path)
     state = run.metadata.get("widgets", {}).get(_WIDGET_STATE, {}).get("state", {})
     for cell in cells:
         for output in list(cell.outputs):

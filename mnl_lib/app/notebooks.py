@@ -4,6 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+import nbformat
+
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries them inside the package; a checkout keeps them beside it.
@@ -17,6 +19,13 @@ def paths(source: Path | None = None) -> list[Path]:
         raise ValueError(f"{source or FOLDER} holds no chapter, such as 00_start_here.ipynb.")
     spare = re.compile("|".join(rf"{re.escape(path.stem)}\W" for path in found))
     return [path for path in found if not spare.match(path.stem)]
+
+
+def read(path: Path) -> nbformat.NotebookNode:
+    try:
+        return nbformat.read(path, 4)
+    except Exception as error:  # nbformat has no one error for a damaged file.
+        raise ValueError(f"cannot read {path} as a notebook: {str(error)[:100]}") from error
 
 
 def _outputs(notebook: dict[str, Any]) -> list[dict[str, Any]]:

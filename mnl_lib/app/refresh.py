@@ -1,41 +1,22 @@
 """`mnl refresh`: run a notebook in a fresh kernel, and change nothing in it but its outputs."""
 
 import copy
-import os
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
 
-from . import files, notebooks
+from . import files, kernel, notebooks
 
 
-def _run(notebook: nbformat.NotebookNode, folder: Path) -> None:
+def refresh(path: Path) -> None:
+    before, notebook = path.read_bytes(), notebooks.read(path)
     metadata = copy.deepcopy(notebook.metadata)  # Running would add this machine's versions.
-    NotebookClient(
-        notebook,
-        kernel_name="python3",
-        record_timing=False,
-        resources={"metadata": {"path": folder}},
-    ).execute(env=os.environ | {"TQDM_DISABLE": "1"})  # Progress bars depend on the machine.
+    kernel.run(notebook, path)
     notebooks.keep_pictures(notebook)
     metadata.pop("widgets", None)
     if notebooks.has_widgets(notebook) and "widgets" in notebook.metadata:
         metadata.widgets = notebook.metadata.widgets
     notebook.metadata = metadata
-
-
-def refresh(path: Path) -> None:
-    before = path.read_bytes()
-    try:
-        notebook = nbformat.reads(before.decode(), as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook.") from error
-    try:
-        _run(notebook, path.parent)
-    except (CellExecutionError, DeadKernelError) as error:
-        raise ValueError(f"{path} was not saved, as it did not run to the end.\n{error}") from error
 
     # A cell tagged raises-exception may fail, as a reader's answer may. The course's own may not.
     failures = "".join(

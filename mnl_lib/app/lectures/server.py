@@ -1,9 +1,7 @@
 """Voilà, on this machine only and behind a token."""
 
-import socket
 import threading
 import webbrowser
-from collections.abc import Iterator
 from typing import Any
 
 from nbformat import NotebookNode
@@ -19,7 +17,8 @@ from .screens import Lecture
 DEFAULTS: dict[str, dict[str, Any]] = {
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
     "VoilaConfiguration": {"template": "lecture", "theme": "light", "show_tracebacks": True},
-    "VoilaExecutor": {"allow_errors": True},  # Or the lecture would end at a cell that fails.
+    # Or the lecture would end at a cell that fails, and a busy machine would lose outputs.
+    "VoilaExecutor": {"allow_errors": True, "iopub_timeout": 600},
     "VoilaExporter": {"filters": {"lay_out": f"{__package__}.live.lay_out"}},
     "KernelRestarter": {"restart_limit": 0},  # A new kernel would know none of the explorers.
 }
@@ -64,13 +63,6 @@ class LectureServer(Voila):
         config.merge(self.cli_config)
         self.cli_config: Config = config
         self.update_config(config)
-
-    def random_ports(self, port: int, n: int) -> Iterator[int]:
-        """Port 0 means any free port. Voilà would listen on one, but announce port 0."""
-        if port == 0:
-            with socket.create_server(("127.0.0.1", 0)) as probe:
-                port = probe.getsockname()[1]
-        return super().random_ports(port, n)
 
     def launch_browser(self) -> None:
         """Voilà's own leaves the token out, and lands on a login page."""

@@ -149,28 +149,39 @@ addEventListener("DOMContentLoaded", () => {
   scaleStage();
   followAddress();
 
+  // The red bar. A lost server explains missing pictures too, so it comes first.
+  let lost = "", late = "";
+  const report = () => warn(lost || late);
+
   // A live lecture asks after its kernel, so that a loss shows before a slider is moved.
   const { baseUrl, kernelId } = JSON.parse(byId("jupyter-config-data")?.textContent ?? "{}");
-  let lost = "";
+  let kernelGone = false;
   async function watch() {
-    const reply = await fetch(`${baseUrl}api/kernels/${kernelId}`, { cache: "no-store" }).catch(() => null);
-    const now = reply?.ok ? ""
-      : reply?.status === 404 ? "Python has stopped, so the pictures cannot move. Reload this page."
-      : "The server has stopped, so the pictures cannot move. Run mnl present again, and use its new page.";
-    if (now !== lost) warn((lost = now));
-    if (!reply || reply.ok) setTimeout(watch, 2000);
+    // Each question about a kernel that is gone would put a warning in her terminal.
+    const address = kernelGone ? "favicon.ico" : `api/kernels/${kernelId}`;
+    const reply = await fetch(baseUrl + address, { cache: "no-store" }).catch(() => null);
+    kernelGone ||= reply?.status === 404;
+    const serving = reply?.ok || reply?.status === 404;
+    lost = !serving ? "The server has stopped, so the pictures cannot move. Run mnl present again, and use its new page."
+      : kernelGone ? "Python has stopped, so the pictures cannot move. Reload this page." : "";
+    report();
+    if (!reply || serving) setTimeout(watch, 2000); // A refusal comes from another server.
   }
   if (kernelId) watch();
 
-  // Voilà sends no event when it has drawn the explorers.
-  const giveUp = Date.now() + 60_000;
+  // Voilà sends no event when it has drawn the explorers. After a minute she may start without them.
   const drawn = () => all(".live-explorer").every((holder) => holder.querySelector("img")?.naturalWidth);
+  const patience = Date.now() + 60_000;
   const waiting = setInterval(async () => {
-    if (!drawn() && !lost && Date.now() < giveUp) return;
-    clearInterval(waiting);
-    if (!drawn() && !lost) warn("Some pictures did not load. Reload this page.");
-    await Promise.allSettled([MathJax.startup.promise, document.fonts.ready]);
-    fit(current());
-    byId("curtain").remove();
+    const ready = drawn();
+    late = !ready && Date.now() > patience ? "Some pictures are still loading. If they do not come, reload this page." : "";
+    report();
+    if (ready) {
+      clearInterval(waiting);
+      await Promise.allSettled([MathJax.startup.promise, document.fonts.ready]);
+      fit(current());
+      stage.ariaBusy = false;
+    }
+    if (ready || late || lost) byId("curtain")?.remove();
   }, 50);
 });
