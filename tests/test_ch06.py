@@ -121,8 +121,9 @@ def test_the_check_notices_that_a_part_has_been_mended():
 
 
 def test_the_seller_in_the_text_underrates_nothing():
-    scope = run_cell(6, "seller = mnl.Seller", "range(8)", "range(20_000)")
+    scope = run_cell(6, "seller = mnl.Seller", "range(8)", "range(10_000)")
     assert all(scope["seller"].index(i) >= SHOP.u[i] for i in range(6))
+    assert all(scope["seller"].index(i) < 1 for i in range(3))
 
 
 def scratch(old="", new=""):

@@ -3,7 +3,3 @@
 from .exercises import best_window, price_of_a_habit, what_counts_as_learning
 from .plot_by_hand import by_hand
 from .plot_watch import showroom, watch
-
-__all__ = [
-    "best_window", "by_hand", "price_of_a_habit", "showroom", "watch", "what_counts_as_learning",
-]  # fmt: skip

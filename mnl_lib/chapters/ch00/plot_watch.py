@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from ... import UCB, Result, best_assortment, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.drawing import regret_so_far
+from ..shared.drawing import every_car, regret_axes, regret_so_far
 
 
 def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
@@ -15,10 +15,9 @@ def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
     first = market.best.revenue - market.revenue(first_offer(result))
     style.regret_curve(ax, result)
     ax.plot([0, result.T], [0, first * result.T], **style.GUIDE, label="never learning")
-    top = style.ceiling(1.3 * regret_so_far(result))
-    ax.set(xlim=(0, result.T), ylim=(-0.01 * top, top), xlabel="customers so far")
-    ax.set(ylabel=f"regret{unit}", title=f"Revenue lost ({style.sizes(market.n, K)})")
-    ax.legend(loc="upper left" if first * result.T < top else "lower right")
+    regret_axes(ax, result.T, 1.3 * regret_so_far(result), ylabel=f"regret{unit}")
+    ax.set_title(f"Revenue lost ({style.sizes(market.n, K)})")
+    ax.legend(loc="upper left" if first * result.T < ax.get_ylim()[1] else "lower right")
 
 
 def _watch(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
@@ -32,7 +31,7 @@ def _watch(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterat
         style.item_axis(right, market.names)
         right.set(ylim=(0, 1.25), yticks=[0, 0.25, 0.5, 0.75, 1], ylabel="utility")
         right.set(xlabel="item, most expensive first", title="What the seller believes by the end")
-        right.legend(ncols=3, columnspacing=0.8, handletextpad=0.3, handlelength=1.2, borderpad=0)
+        right.legend(ncols=3)
         yield Frame(_caption(result), result.progress)
 
 
@@ -40,14 +39,9 @@ def _showroom(left: Axes, right: Axes, K: int, T: int, seed: int) -> Iterator[Fr
     market = markets.cars(K)
     for (result,) in stream([(market, UCB(), T)], seed=seed):
         _regret_panel(left, result, K, ", thousands of dollars")
-        best, offer = list(market.best.items), list(result.offer[0])
-        right.scatter(market.r, market.u, 14, style.GREY, linewidths=0, label="a car")
-        right.scatter(market.r[offer], market.u[offer], 45, style.OFFERED, label="last on show")
-        ring = {"facecolors": "none", "edgecolors": style.BLACK, "label": "in the best set"}
-        right.scatter(market.r[best], market.u[best], 140, **ring)
-        right.set(yscale="log", ylim=(1e-3, 2), xlim=(0, 65), title="The 131 cars of 1990")
-        right.set(xlabel="price, thousands of dollars", ylabel="true utility u")
-        right.legend(loc="upper right", handletextpad=0.2)
+        every_car(right, market, result.offer[0], "last on show")
+        right.set_title("The 131 cars of 1990")
+        right.legend(loc="upper right")
         yield Frame(_caption(result, "visitors", " thousand dollars"), result.progress)
 
 

@@ -4,7 +4,3 @@ from .exercises import break_even, build_revenue, from_counts, twins
 from .plot_arrivals import arrivals
 from .plot_newcomer import newcomer
 from .plot_shares import shares
-
-__all__ = [
-    "arrivals", "break_even", "build_revenue", "from_counts", "newcomer", "shares", "twins",
-]  # fmt: skip

@@ -56,7 +56,7 @@ def _draw(left: Axes, right: Axes, S: Window, T: int, seed: int) -> str:
     right.plot(t, mean, **style.ESTIMATE, marker="o", markevery=[-1], label="average so far")
     right.set(xscale="log", xlim=(0.9, 1.2 * MOST), xlabel="customers so far")
     right.set(ylim=(-0.02, 1.02), ylabel="revenue per customer", title="The average settles down")
-    right.legend(loc="upper right", handlelength=1.2)
+    right.legend(loc="upper right")
     last = "walked away" if choices[-1] == NO_PURCHASE else f"chose the {SHOP.names[choices[-1]]}"
     return (
         f"Customer {T:,} {last.lower()}. The average so far is {mean[-1]:.3f} and R(S) is {R:.3f}."

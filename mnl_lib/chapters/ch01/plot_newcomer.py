@@ -34,7 +34,7 @@ def _draw(left: Axes, right: Axes, S: Window, r: float, u: float) -> str:
     left.plot([0, end + u], [old, old], **style.GUIDE, label=f"level before, {old:.3f}")
     left.plot([0, end + u], [new, new], color=colour, label=f"level after, {new:.3f}")
     left.set_ylim(top=1.25)
-    left.legend(ncols=2, borderaxespad=0, handlelength=1.2, columnspacing=1)
+    left.legend(ncols=2)
     left.set_title("Revenue is the blocks, levelled out")
 
     *others, chosen = curves(S, (*OTHER_PRICES, r))

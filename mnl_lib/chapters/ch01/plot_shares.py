@@ -63,7 +63,7 @@ def _draw(ax: Axes, before: Window, after: Window) -> str:
         look = {"facecolor": colour, "edgecolor": "white", "linewidth": 0, "hatch": hatch}
         outlines = [ribbon for change, ribbon in ribbons if change == sign]
         ax.add_collection(PolyCollection(outlines, alpha=0.75, label=label, **look))
-    ax.legend(loc="lower center", ncols=3, borderaxespad=0)
+    ax.legend(loc="lower center", ncols=3)
     ax.set(xlim=(-0.36, 1.36), ylim=(1.2, -0.2))
     ax.set_axis_off()
     change = flow * (PAID - PAID[:, None])

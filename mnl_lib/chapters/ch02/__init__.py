@@ -5,8 +5,3 @@ from .plot_growing import growing
 from .plot_level import level
 from .plot_score_lines import score_lines
 from .plot_search import search
-
-__all__ = [
-    "build_best_set", "build_top_k", "dropped", "growing", "level", "one_test", "score_lines",
-    "search",
-]  # fmt: skip

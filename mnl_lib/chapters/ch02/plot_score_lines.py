@@ -142,7 +142,7 @@ def _crossing(ax: Axes, stack: Stack, step: Step) -> None:
         if b - a > 0.17 * end:
             ax.text((a + b) / 2, -0.047 * top, word, ha="center", va="center", fontsize=11)
     ax.set(xticks=_ticks(end), xlim=(-0.03 * end, 1.03 * end), ylim=(-0.09 * top, top))
-    ax.legend(loc="upper right", borderaxespad=0, handlelength=1.5)
+    ax.legend(loc="upper right")
 
 
 def _draw(

@@ -63,9 +63,7 @@ def _bisection(ax: Axes, market: Market, steps: list[Step]) -> None:
         ax.plot(*np.reshape(tried, (-1, 2)).T, marker, color=colour, markersize=8, label=label)
     ax.set(xlim=(-0.02 * end, 1.02 * end), ylim=(TESTS + 0.6, 0.4), yticks=range(1, TESTS + 1))
     ax.set(xlabel="target β", ylabel="test")
-    ax.legend(
-        loc="lower right" if best < end / 2 else "lower left", handlelength=1, borderaxespad=0
-    )
+    ax.legend(loc="lower right" if best < end / 2 else "lower left")
 
 
 def _newton(ax: Axes, run: Searches, steps: list[Step]) -> None:
@@ -90,7 +88,7 @@ def _newton(ax: Axes, run: Searches, steps: list[Step]) -> None:
         ax.text(step.beta, step.score + 0.05 * top, text, **look)
     ax.plot([best, best], [0, best], **style.GUIDE)
     ax.set(xlim=(-0.02 * end, end), ylim=(0, top))
-    ax.legend(loc="upper right", handlelength=1.2, borderaxespad=0)
+    ax.legend(loc="upper right")
 
 
 def _draw(left: Axes, right: Axes, market: Market | str, tests: int, K: int) -> str:

@@ -50,7 +50,7 @@ def _draw(left: Axes, right: Axes, windows: Windows, T: int, receipts: bool, see
     left.set(xscale="log", yscale="log", xlim=(LOW, HIGH), ylim=(LOW, HIGH))
     left.set(xlabel="tart's utility", ylabel="brownie's utility")
     left.set_title(f"Log-likelihood, {T:,} customers")
-    left.legend(handletextpad=0.1)
+    left.legend()
     right.set(xscale="log", xlim=(LOW, HIGH), ylim=(-60, 5), title="Along the dotted line")
     right.set_xlabel("tart's utility (brownie's in proportion)")
     right.set_ylabel("log-likelihood, less its highest")

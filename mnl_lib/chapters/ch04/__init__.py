@@ -4,5 +4,3 @@ from .exercises import fair_rules, run_epoch, two_or_more
 from .plot_joint import joint
 from .plot_staying_put import staying_put
 from .plot_timeline import timeline
-
-__all__ = ["fair_rules", "joint", "run_epoch", "staying_put", "timeline", "two_or_more"]

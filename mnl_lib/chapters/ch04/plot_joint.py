@@ -49,7 +49,7 @@ def _draw(
         left.scatter(a[cells], b[cells], area, colour, marker=marker, linewidths=1)
         if label:
             left.plot([], [], marker, color=colour, label=label)
-    left.legend(ncols=2, handletextpad=0, columnspacing=0.8, borderpad=0)
+    left.legend(ncols=2)
     left.set(xticks=range(COUNTS), yticks=range(COUNTS))
     left.set(xlim=(-0.9, COUNTS - 0.5), ylim=(-1.1, COUNTS + 0.6))
     left.set(xlabel="brownies in an epoch", ylabel=f"scones in the {which} epoch")

@@ -35,7 +35,7 @@ def _histogram(ax: Axes, sample: Ints, first: int, bins: int, u: float, colour: 
     ax.set(xlim=(first - 0.6, first + bins - 0.4), xticks=k + first, ylabel="share of epochs")
     ax.set_ylim(0, 0.9 if max(seen[0], geometric(0, u)) < 0.72 else 1.25)
     ax.set_yticks([y for y in (0, 0.25, 0.5, 0.75, 1) if y < ax.get_ylim()[1]])
-    ax.legend(loc="upper right", handlelength=1, handletextpad=0.4, borderaxespad=0.1)
+    ax.legend(loc="upper right")
 
 
 def _draw(

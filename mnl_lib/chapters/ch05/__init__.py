@@ -4,8 +4,3 @@ from .exercises import epochs_needed, poisson_exponent, upper_bound, what_the_go
 from .plot_band import band, every_m
 from .plot_tails import tails
 from .plot_tilt import tilt
-
-__all__ = [
-    "band", "epochs_needed", "every_m", "poisson_exponent", "tails", "tilt", "upper_bound",
-    "what_the_good_event_gives",
-]  # fmt: skip

@@ -42,15 +42,13 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     right.plot(m, u_bar, **style.UPPER, linewidth=2.6, label="index ū", zorder=4)
     right.plot(m, seen, **style.ESTIMATE, linewidth=1.6, label="û")
     right.axvline(wait, **style.GUIDE, ymax=0.85)
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
-    right.text(min(wait, T) / 1.3, 1.5, f"80L = {wait:,.0f}", ha="right", size=11, bbox=backing)
+    right.text(min(wait, T) / 1.3, 1.5, f"80L = {wait:,.0f}", ha="right", size=11)
     right.set(xlabel="epochs N that offered the item", title="What the seller sees: one path")
     for ax in (left, right):
         ax.axhline(u, **style.TRUTH, linewidth=1.3, label="true u")
         ax.set(xscale="log", xlim=(1, T), ylim=(-0.05, 1.9), ylabel="utility")
         ax.set_yticks([0, 0.5, 1, 1.5])
-        tight = {"handlelength": 1.3, "columnspacing": 0.9, "handletextpad": 0.4}
-        ax.legend(ncols=4, mode="expand", borderaxespad=0, framealpha=1, fontsize=10.5, **tight)
+        ax.legend(ncols=4, mode="expand", framealpha=1, fontsize=10.5)
 
     inside = ((low <= u_hat) & (u_hat <= high)).all(axis=1).sum()
     below = m[u_bar < 1]
@@ -86,7 +84,7 @@ def _every_m(left: Axes, right: Axes, c: float, n: int, T: int, seed: int) -> st
     reach = max(4 * np.sqrt(T), 1.3 * edges.max())
     left.set(xlim=(0, T), ylim=(-reach, reach), xlabel="sample size m", ylabel="purchases − m·u")
     left.set_title(f"c = {c:g}, n = {n}: {'narrower than' if c < 16 else 'the band'} (∗∗)")
-    left.legend(handletextpad=0, borderaxespad=0.1)
+    left.legend()
 
     one, ever, union = log_misses(n, T, c)
     right.plot(m, union, **style.THEORY, label="union bound")

@@ -31,7 +31,7 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     cover.plot(grid, weights, **style.THEORY, label="exp(θm(x̄ − x))")
     cover.set(xlim=(0, 2), ylim=(-0.05, 4), yticks=range(4), xlabel="average x̄", ylabel="weight")
     cover.set_title(f"Cover the step (θ = {theta:g})")
-    cover.legend(handlelength=1.4, borderaxespad=0, framealpha=1, mode="expand")
+    cover.legend(framealpha=1, mode="expand")
 
     k, centre = np.arange(int(WIDEST * m) + 2), tilted_mean(theta, MU)
     true, tilted = (np.exp(bounds.log_pmf(k, mean, m)) for mean in (MU, centre))
@@ -42,7 +42,7 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     law.set(xlim=(0, WIDEST), ylim=(0, 0.56 / np.sqrt(m)), xticks=range(3))
     law.set(xlabel="average x̄", ylabel="probability")
     law.set_title(f"Tilt the law (m = {m})")
-    law.legend(loc="upper right", handlelength=1.4, borderaxespad=0.1)
+    law.legend(loc="upper right")
 
     exact, bound = bounds.log_upper_tail(x, MU, m), log_markov_bound(theta, x, MU, m)
     least = bounds.log_chernoff_bound(x, MU, m)
@@ -52,7 +52,7 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     chance_axis(best, min(exact - 0.5, -2 * LN10), max(bound, LN10), room=0.28)
     best.set(xlim=(-0.02, THETAS[-1]), xlabel="θ", ylabel="chance that x̄ ≥ x")
     best.set_title(f"Choose θ (x = {x:g})")
-    best.legend(handlelength=1.4, borderaxespad=0.1)
+    best.legend()
     return (
         f"μ = {MU:g}. At θ = {theta:g} the tilted law has mean {centre:.2f}, and the bound is"
         f" {chance(bound)}. The best θ gives {chance(least)}. The exact tail is {chance(exact)}."

@@ -5,7 +5,3 @@ from .exercises import benefit_of_the_doubt, next_window, whole_algorithm
 from .plot_race import race
 from .plot_scrub import scrub
 from .plot_wait import wait
-
-__all__ = [
-    "benefit_of_the_doubt", "next_window", "parts", "race", "scrub", "wait", "whole_algorithm",
-]  # fmt: skip

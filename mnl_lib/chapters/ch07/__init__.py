@@ -6,8 +6,3 @@ from .plot_ladder import ladder
 from .plot_payments import till
 from .plot_proof_map import proof_map
 from .plot_sales import arcade
-
-__all__ = [
-    "arcade", "chain_of_bounds", "cost_of_an_epoch", "every_good_run", "ladder", "proof_map",
-    "till", "total_width",
-]  # fmt: skip

@@ -52,7 +52,7 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, seed: i
     left.plot(run.epoch, run.earned, **dots, label="earned, R(S)")
     left.set(ylim=(0, 1), ylabel="revenue from a customer")
     left.set_title(POLICIES[greedy].label)
-    left.legend(loc="upper right", fontsize=10.5, borderpad=0, borderaxespad=0.2)
+    left.legend(loc="upper right", fontsize=10.5)
 
     D, disappointed, excess, widths = np.maximum(run.sides, FLOOR)
     right.plot(run.epoch, widths, **style.THEORY, label="Σ widths")
@@ -62,7 +62,7 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, greedy: bool, seed: i
     right.set(yscale="log", ylim=(FLOOR / 2, 1e6), ylabel="revenue in an epoch")
     right.set_yticks([FLOOR, 0.01, 1, 100, 10**4], ["≤ 10⁻⁴", "0.01", "1", "100", "10⁴"])
     right.set_title(f"The chain ({style.sizes(n, K)})")
-    right.legend(ncols=2, fontsize=10.5, borderpad=0, borderaxespad=0.2, columnspacing=0.8)
+    right.legend(ncols=2, fontsize=10.5)
     for ax in (left, right):
         ax.set(xscale="log", xlim=(1, T), xlabel="epoch ℓ")
     first, second, third = run.failures

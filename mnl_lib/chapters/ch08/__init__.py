@@ -5,8 +5,3 @@ from .plot_envelope import envelope
 from .plot_hardest import hardest
 from .plot_scaling import scaling
 from .plot_two_worlds import two_worlds
-
-__all__ = [
-    "customers_needed", "envelope", "hardest", "kl", "scaling", "two_worlds",
-    "what_the_bound_forbids",
-]  # fmt: skip

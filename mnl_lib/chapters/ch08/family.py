@@ -100,3 +100,7 @@ def draw_bounds(ax: Axes, x: Sequence[float], n: Floats | int, T: Floats | int) 
     for bound, far in ((upper, 1e12), (lower, 1e-3)):
         ax.plot(x, bound, **style.THEORY)
         ax.fill_between(x, bound, far, color=style.PURPLE, alpha=0.09, linewidth=0)
+    words = {"color": style.PURPLE, "size": 11.5, "transform": ax.transAxes}
+    ax.text(0.02, 0.94, "upper bound P7", **words)
+    ax.text(0.98, 0.02, "lower bound L3", ha="right", **words)
+    ax.set(xscale="log", yscale="log", xlim=(x[0], x[-1]), ylabel="regret")

@@ -37,12 +37,9 @@ def _between_bounds(ax: Axes, n: int, t: Floats, regret: Floats, edge: Floats) -
     if (known := np.flatnonzero(edge > 0)).size:
         root = edge[known[-1]] * np.sqrt(t / t[known[-1]])
         ax.plot(t, root, color=style.BLACK, linestyle=":", linewidth=1.6, label="slope ½")
-    top, words = 4 * bounds.regret_bound(n, t[-1]), {"color": style.PURPLE, "size": 11.5}
-    ax.set(xscale="log", yscale="log", xlim=(t[0], t[-1]), ylim=(1, top), ylabel="regret")
-    ax.text(0.02, 0.94, "upper bound P7", transform=ax.transAxes, **words)
-    ax.text(0.98, 0.03, "lower bound L3", transform=ax.transAxes, ha="right", **words)
+    ax.set_ylim(1, 4 * bounds.regret_bound(n, t[-1]))
     under = {"bbox_to_anchor": (t[0], bounds.regret_bound(n, t[0])), "bbox_transform": ax.transData}
-    ax.legend(handlelength=1.4, framealpha=0, **under)
+    ax.legend(framealpha=0, **under)
 
 
 def _rescaled(ax: Axes, n: int, t: Floats, regret: Floats, edge: Floats) -> None:
@@ -52,12 +49,13 @@ def _rescaled(ax: Axes, n: int, t: Floats, regret: Floats, edge: Floats) -> None
     ax.plot(t, edge / np.sqrt(n * t), **EDGE)
     for row, hump in enumerate(humps):
         ax.plot(t, hump, color=_colour(row, len(humps)), linewidth=1.8, marker="o", markersize=3)
-    free, last = 0.0, np.flatnonzero(edge >= 0).max(initial=0)
-    for row in np.argsort(humps[:, last])[: np.count_nonzero(humps[:, last] >= 0)]:
-        height = max(humps[row, last], free)  # Labels stack upwards where the curves end close by.
-        free = height + 0.052 * top
-        label, colour = f"  ε = {fraction(2.0**-row)}", _colour(row, len(humps))
-        ax.text(t[last], height, label, color=[0.8 * c for c in colour[:3]], va="center", size=11)
+    last = np.flatnonzero(edge >= 0).max(initial=0)
+    for row, height in enumerate(style.spread(humps[:, last], 0.052 * top)):
+        if np.isfinite(height):
+            colour = np.multiply(0.8, _colour(row, len(humps))[:3])
+            ax.text(
+                t[last], height, f"  ε = {fraction(2.0**-row)}", color=colour, va="center", size=11
+            )
     for start in range(0, len(t) - 2, TENFOLD):
         span = slice(start, start + TENFOLD + 1)
         if np.isfinite(rise := family.slope(list(t[span]), edge[span])):

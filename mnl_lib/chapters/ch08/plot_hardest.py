@@ -55,7 +55,7 @@ def _draw(
             left.scatter(epsilon, result.mean[-1], 220, "none", edgecolors=style.BLACK, zorder=5)
             style.bars(right, range(n), share, color="#bbbbbb", label="ordinary")
             style.bars(right, hidden, share[hidden], color=style.BLACK, label="hidden in W")
-            right.legend(ncols=2, borderaxespad=0)
+            right.legend(ncols=2)
             worst = fraction(EPSILONS[np.nanargmax(regret)])
             caption = (
                 f"One run for each ε. At ε = {fraction(epsilon)} the regret is"

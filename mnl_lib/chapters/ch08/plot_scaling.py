@@ -30,19 +30,16 @@ def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: in
     for place, value in zip(x, worst, strict=True):
         if value > 0:
             ax.text(place, 1.5 * value, f"{value:,.0f}", **number)
-    ax.set(xscale="log", yscale="log", xlim=span, ylabel="regret")
     ax.set_ylim(bounds.lower_bound(8, T) / 3, 4 * bounds.regret_bound(np.max(n), T))
     ax.set_xticks(x, map(str, x))
     ax.xaxis.minorticks_off()
-    words = {"color": style.PURPLE, "size": 11.5, "transform": ax.transAxes}
-    ax.text(0.02, 0.94, "upper bound P7", **words)
-    ax.text(0.98, 0.02, "lower bound L3", ha="right", **words)
 
 
 def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
     k = family.capacity(n, K)
     ns, Ks = _doublings(4 * k, n), _doublings(2, n // 4)
-    sizes = [(items, k) for items in ns] + [(n, capacity) for capacity in Ks]
+    capacity = f"{K} → {k}" if k < K else K
+    sizes = [(items, k) for items in ns] + [(n, room) for room in Ks]
     groups = [near_the_peak(*size, T, seed) for size in sizes]
     for done, progress in family.run([case for group in groups for case in group]):
         worst = np.array([family.regrets(done, group).max() for group in groups])
@@ -50,14 +47,13 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
         _panel(left, ns, by_n, np.array(ns), T)
         root = by_n[0] * np.sqrt(np.divide(ns, ns[0]))
         left.plot(ns, root, **style.GUIDE, label="growth like √n")
-        left.set(xlabel="items n", title=f"More items (K = {k}, T = {style.short(T)})")
+        left.set(xlabel="items n", title=f"More items (K = {capacity}, T = {style.short(T)})")
         left.legend(loc="right", bbox_to_anchor=(1, 0.32), framealpha=0)
         _panel(right, Ks, by_K, n, T)
         right.set(xlabel="capacity K", title=f"A wider window (n = {n})")
         caption = "Each dot is the worst of three values of ε, one run each."
         if k < K:
             caption += f" K = {K} is lowered to {k}, to keep n ≥ 4K."
-            left.set_title(f"More items (K = {K} → {k}, T = {style.short(T)})")
         if len(ns) > 1 and np.isfinite(rise := family.slope(ns, by_n)):
             caption += f" From n = {ns[0]} to {n} the slope is {rise:.2f}; √n would give 0.50."
         yield Frame(caption, progress)

@@ -55,7 +55,7 @@ def _draw(left: Axes, right: Axes, epsilon: float, K: int, m: int) -> str:
     left.set(xlim=(k[0], k[-1]), ylim=(0, 1.4 * without.max()), ylabel="probability")
     left.set(xlabel=f"sales of the item to {m:,} customers")
     left.set_title(f"Two worlds (ε = {family.fraction(epsilon)}, K = {K})")
-    left.legend(ncols=2, columnspacing=1, borderaxespad=0)
+    left.legend(ncols=2)
 
     gap, bound = best_gap(p, q, m), pinsker(K, epsilon, m)
     right.plot(SIZES, pinsker(K, epsilon, SIZES), **style.THEORY, label="Pinsker with L2")
@@ -64,7 +64,7 @@ def _draw(left: Axes, right: Axes, epsilon: float, K: int, m: int) -> str:
     right.set(xscale="log", xlim=(1, SIZES[-1]), ylim=(0, 1.3), yticks=[0, 0.25, 0.5, 0.75, 1])
     right.set(xlabel="customers m who saw the item", ylabel="largest Q(A) − P(A)")
     right.set_title("The gap opens slowly")
-    right.legend(borderaxespad=0.1)
+    right.legend()
     return (
         f"The item sells to {p:.2%} or {q:.2%} of customers. After {m:,} of them the gap is"
         f" {gap:.2f} (the bound is {min(bound, 1):.2f}), so the best guess"

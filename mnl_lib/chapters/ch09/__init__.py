@@ -5,7 +5,3 @@ from .exercises import covered, first_lesson, kl_by_bisection
 from .plot_race import race, race_with
 from .plot_radii import radii
 from .plot_shrink import shrink
-
-__all__ = [
-    "beat_kl", "covered", "first_lesson", "kl_by_bisection", "race", "race_with", "radii", "shrink",
-]  # fmt: skip

@@ -32,7 +32,7 @@ def _against_epochs(ax: Axes, u_hat: float, N: int, L: float) -> None:
     ax.set(xscale="log", xlim=(1, MAX_N), ylim=(-0.02, 1.36), yticks=[0, 0.25, 0.5, 0.75, 1])
     ax.set(xlabel="epochs N", ylabel="index ū", title=f"Coming down to û = {u_hat:g}")
     names = ["(32, 80)", "(8, 4)", "KL", "lazy (8, 4)"]
-    ax.legend(ax.lines[:7:2], names, ncols=2, borderpad=0, columnspacing=1)
+    ax.legend(ax.lines[:7:2], names, ncols=2)
 
 
 def _against_candidates(ax: Axes, u_hat: float, N: int, L: float) -> None:
@@ -54,7 +54,7 @@ def _against_candidates(ax: Axes, u_hat: float, N: int, L: float) -> None:
     ax.set_yticks([0, 2, 4, 6], ["0", "2L", "4L", "6L"])
     ax.set(xlabel="candidate utility q", ylabel="evidence against q")
     ax.set_title(f"At N = {style.short(N)}, with L = {L:.2f}")
-    ax.legend(ncols=2, borderpad=0, columnspacing=1)
+    ax.legend(ncols=2)
 
 
 def _draw(left: Axes, right: Axes, u_hat: float, N: int, n: int, T: int) -> str:

@@ -5,8 +5,3 @@ from .plot_bill import bill
 from .plot_keen import keen
 from .plot_segments import segments, two_crowds
 from .plot_shelf import shelf
-
-__all__ = [
-    "bill", "from_shares", "keen", "keener_visitors", "no_cap", "odds_in_company", "segments",
-    "shelf", "two_crowds",
-]  # fmt: skip

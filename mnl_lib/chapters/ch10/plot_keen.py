@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from ... import Market, best_assortment, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.drawing import regret_axes, regret_so_far
+from ..shared.drawing import every_car, regret_axes, regret_so_far
 from ..shared.races import look
-from .showroom import POLICY, RUNS, every_car, in_millions, showroom
+from .showroom import POLICY, RUNS, in_millions, showroom
 
 TOPS = [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20]
 
@@ -35,9 +35,7 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         left.text(60, 0.92, "the cap", ha="right", va="top", fontsize=11)
         left.set_ylim(top / 700, 5 * top)
         left.set_title(f"Best seller's u = {top:g}, K = {K}")
-        left.legend(
-            loc="upper right", borderaxespad=0, handletextpad=0.3, handlelength=1.4, fontsize=10.5
-        )
+        left.legend(loc="upper right", fontsize=10.5)
         name = POLICY.name + ", no proof here" * (top > 1)
         lost, floor = in_millions(result), gap * T / 1000
         style.regret_curve(right, lost, **look(POLICY), label=name)

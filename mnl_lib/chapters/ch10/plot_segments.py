@@ -53,7 +53,7 @@ def _odds_panel(ax: Axes, loyalty: float, K: int, offer: tuple[int, ...]) -> Non
     ax.set_yticks(places, names, fontsize=10.5)
     ax.set(xlim=(-0.12, 1.05), ylim=(market.n - 0.4, -0.7), ylabel="car, and its price")
     ax.set(xlabel="mean count in an epoch", title=f"Range over all sets, K = {K}")
-    ax.legend(loc="upper right", handletextpad=0.2, labelspacing=0.5)
+    ax.legend(loc="upper right", labelspacing=0.5)
 
 
 def _draw(left: Axes, right: Axes, loyalty: float, K: int, T: int, seed: int) -> Iterator[Frame]:

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from ... import Market, best_assortment
 from ..._validate import Floats
 from ...ui import Choice, Explorer, Slider, style
-from .showroom import every_car, showroom
+from ..shared.drawing import every_car
+from .showroom import showroom
 
 CAPACITIES = [*range(1, 21), *range(22, 50, 2), 50, 60, 70, 80, 100, 131]
 RANKINGS: dict[str, style.Look] = {
@@ -49,7 +50,7 @@ def _draw(left: Axes, right: Axes, K: int, top: float, ranking: str) -> str:
     left.set_xticks([1, 3, 10, 30, 100], ["1", "3", "10", "30", "100"])
     left.set(xlabel="capacity K", ylabel="% of the best set's revenue")
     left.set_title("The first K cars of a ranking")
-    left.legend(ncols=3, columnspacing=0.8, handletextpad=0.4, borderpad=0, fontsize=10.5)
+    left.legend(ncols=3, fontsize=10.5)
 
     beta, best = market.best.revenue, list(market.best.items)
     every_car(right, market, ranked(market, ranking)[:K], "ranking's choice")
@@ -59,7 +60,7 @@ def _draw(left: Axes, right: Axes, K: int, top: float, ranking: str) -> str:
     u = np.geomspace(low, high, 80)
     right.plot(beta + bar / u, u, **style.TRUTH, linewidth=1, label="cut-off score")
     right.set_title(f"K = {K}, by {ranking}")
-    right.legend(loc="upper right", handletextpad=0.3, handlelength=1.2, borderaxespad=0)
+    right.legend(loc="upper right")
     scores = ", ".join(f"by {name} {share[place]:.0%}" for name, share in shares.items())
     return (
         f"The best set has {len(best)} of the {market.n} cars and earns"

@@ -3,5 +3,3 @@
 from .exercises import bad_event, last_length, safe_to_say
 from .plot_given_N import given_N
 from .plot_last_epoch import last_epoch
-
-__all__ = ["bad_event", "given_N", "last_epoch", "last_length", "safe_to_say"]

@@ -1,9 +1,11 @@
 """Small chores that many pictures have."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from matplotlib.axes import Axes
 
-from ... import Result
+from ... import Market, Result
 from ..._validate import Floats, Ints
 from ...ui import style
 
@@ -34,3 +36,13 @@ def regret_axes(
     top = min(style.ceiling(highest), 1.5 * style.ceiling(highest / 1.5))
     time_axis(ax, T, f"{who} so far")
     ax.set(ylim=(-0.01 * top, top), ylabel=ylabel)
+
+
+def every_car(ax: Axes, market: Market, shown: Iterable[int], label: str) -> None:
+    """Every car, with rings on the best set and green dots on another."""
+    r, u, best, other = market.r, market.u, list(market.best.items), list(shown)
+    ax.scatter(r, u, 14, style.GREY, linewidths=0)
+    ax.scatter(r[best], u[best], 130, facecolors="none", edgecolors=style.BLACK, label="best set")
+    ax.scatter(r[other], u[other], 40, style.OFFERED, label=label)
+    ax.set(yscale="log", xlim=(0, 60), ylim=(u.max() / 700, u.max() * 2))
+    ax.set(xlabel="price, thousands of dollars", ylabel="utility u")

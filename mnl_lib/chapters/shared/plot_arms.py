@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from ... import UCB, NaiveUCB, Policy, count_assortments, markets, stream
 from ...engine.naive import MAX_ARMS
 from ...ui import Explorer, Frame, Seed, Slider, style
-from ..shared.drawing import regret_so_far, time_axis
+from .drawing import regret_axes, regret_so_far
 
 SIZES = [*range(1, 21), 25, 30, 40, 50, 70, 100]
 SAMPLED_SETS = 1_000
@@ -57,9 +57,9 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
                 f"naive UCB is not run past {MAX_ARMS:,} arms. Its first round alone would take"
                 f" {end / T:.0%} of the customers and lose about {float(f'{gap * end:.2g}'):,.0f}."
             )
-        top = style.ceiling(max(1.25 * gap * T, *lost, 1))
-        time_axis(right, T)
-        right.set(ylim=(0, top), ylabel="regret", title=f"One run of each, T = {style.short(T)}")
+            lost.append(gap * end)
+        regret_axes(right, T, 1.3 * max(*lost, 1))
+        right.set_title(f"One run of each, T = {style.short(T)}")
         right.legend()
         caption = f"J = {style.number(J)}. Regret: MNL-UCB {lost[0]:,.0f}; {verdict}"
         yield Frame(caption, min(result.progress for result in results))
