@@ -273,8 +273,7 @@ def every_set(r, u, K):
 def impatient(exercise):
     """The same exercise, with less time for a loop that will never end."""
     exercise = copy.copy(exercise)
-    exercise.check(next(reversed(exercise.mistakes)))  # Its own runs get the full time.
-    exercise.seconds = 0.3
+    exercise.seconds = 0.3  # The answer and the mistakes are still run by the original.
     return exercise
 
 

@@ -123,6 +123,7 @@ def test_no_rule_for_ties_finds_the_favourites(n, K):
         result = mnl.simulate(shuffled, learns_nothing, 100)
         assert sorted(order[list(result.offer[0])]) == list(range(K))
         assert result.mean[-1] > 0.1
+    assert sum(market.u[:K] == 1) <= K * K / n  # No more than a blind guess holds.
     assert all(make(n, K).u.max() <= 1 for make in MARKETS.values())
 
 

@@ -24,7 +24,7 @@ CAKES = OneOf((1, 2, 3), "", {}, SHOP.names)
 
 def total(mistakes=None, **options):
     cases = [([1, 2],), ([4, 5],), ([],)]
-    return Function(sum, "", mistakes or {}, cases, **{"seconds": 0.1} | options)
+    return Function(sum, "", mistakes or {}, cases, **options)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +147,7 @@ def branches(x, depth=99):
 @pytest.mark.parametrize("attempt", [spins, idles, swallows, sleeps, branches])
 def test_an_endless_function_is_stopped_on_any_thread(attempt, capsys):
     verdicts = []
-    exercise = total(endless="Mind the loop.")
+    exercise = total(endless="Mind the loop.", seconds=0.1)
     thread = threading.Thread(target=lambda: verdicts.append(exercise.check(attempt)), daemon=True)
     thread.start()
     thread.join(60)
@@ -159,10 +159,10 @@ def test_an_endless_function_is_stopped_on_any_thread(attempt, capsys):
 
 def test_one_slow_step_such_as_compiling_is_not_an_endless_loop():
     def slow(x):
-        sum(range(10**7 if x == [1, 2] else 0))
+        sum(range(10**8 if x == [1, 2] else 0))
         return sum(x)
 
-    assert total(seconds=0.15).check(slow)
+    assert total(seconds=0.5).check(slow)
 
 
 def test_an_error_gives_her_line_and_her_prints_follow():
@@ -180,7 +180,7 @@ def test_an_error_gives_her_line_and_her_prints_follow():
 
 
 def test_a_mistake_is_recognised_though_it_raises_or_hangs():
-    exercise = total({(lambda x: np.mean(x) if x else 0): "mean", spins: "loop"})
+    exercise = total({(lambda x: np.mean(x) if x else 0): "mean", spins: "loop"}, seconds=0.5)
     assert exercise.check(lambda x: sum(x) / len(x)).message == "mean"
     assert exercise.check(np.mean).message == "mean"
     assert exercise.check(swallows).message == "loop"

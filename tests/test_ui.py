@@ -16,6 +16,7 @@ from scipy import ndimage
 
 from mnl_lib import Seller, markets, simulate
 from mnl_lib.chapters import ch01, explorers
+from mnl_lib.chapters.shared.races import regret_curve
 from mnl_lib.ui import Explorer, Frame, OneOf, Pick, Seed, Slider, lettering, style, table
 from mnl_lib.ui.view import View, kernel
 
@@ -187,7 +188,7 @@ def test_numbers_and_names_are_written_plainly():
 
 def test_a_readers_class_gets_a_regret_curve():
     result = simulate(markets.shop(), type("Mine", (Seller,), {}), 50, runs=2)
-    style.regret_curve(ax := Figure().add_subplot(), result)
+    regret_curve(ax := Figure().add_subplot(), result)
     assert ax.lines[0].get_ydata()[-1] == result.mean[-1] and ax.collections
 
 

@@ -30,7 +30,7 @@ NUMBER_REWRITES: Rewrites = [
 ]
 NUMBER = r"^(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)(?:/(\d+\.?\d*))?(%?)$"
 
-FILLER = r"\b(and|both|only|the|answers?|options?|items?|is|are)\b"
+FILLER = r"\b(and|both|only|the|answers?|options?|items?|it|is|are)\b"
 # In "B. It shrinks", the letter is a label, and the rest is the option's own text.
 LABEL = r"(?:^|[,;.\n]|\band)[\s(*-]*([a-f])\**(?:[.):。]| [-–—] |,? because)"
 

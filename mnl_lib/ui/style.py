@@ -16,7 +16,6 @@ from matplotlib.font_manager import get_font_names
 from numpy.typing import ArrayLike
 
 from .._validate import Floats
-from ..engine import Result
 
 BLACK, BLUE, ORANGE, GREEN = "#1a1a1a", "#0072B2", "#E69F00", "#009E73"
 RED, PURPLE, SKY, GREY, PALE = "#CC3311", "#B5569B", "#56B4E9", "#777777", "#d9d9d9"
@@ -38,18 +37,6 @@ OFF_AXES: Look = {  # A hollow arrowhead on the edge: "it is further this way".
 OFFERED = GREEN
 TINT = "#b8e6d5"  # An offered item, pale enough to write on.
 BACKING: Look = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1}  # For text.
-
-# By class name. MNL-UCB keeps the colour of regret.
-POLICIES: dict[str, Look] = {
-    "UCB": REGRET,
-    "LazyUCB": {"color": ORANGE, "linestyle": (0, (5, 1))},
-    "KLUCB": {"color": BLUE, "linestyle": "-."},
-    "Thompson": {"color": GREEN, "linestyle": (0, (1, 1))},
-    "Greedy": {"color": GREY, "linestyle": "--"},
-    "ExploreThenCommit": {"color": SKY, "linestyle": (0, (4, 1, 1, 1, 1, 1))},
-    "NaiveUCB": {"color": BLACK, "linestyle": (0, (2, 2))},
-    "IndexPolicy": {"color": PURPLE, "linestyle": "-"},
-}
 
 # Fonts with Chinese and Japanese letters, on Linux, macOS and Windows. Each one in use slows text.
 _CJK = [
@@ -80,7 +67,7 @@ RC: dict[Any, Any] = {
     "legend.handlelength": 1.5,
     "legend.handletextpad": 0.4,
     "legend.columnspacing": 0.9,
-    "legend.borderaxespad": 0.1,
+    "legend.borderaxespad": 0.25,
     "legend.borderpad": 0.2,
     "text.parse_math": False,  # An item's name stays text, whatever it holds. Use Unicode.
     "svg.hashsalt": "mnl",
@@ -219,12 +206,3 @@ def item_axis(ax: Axes, names: Sequence[str]) -> None:
     ticks = range(0, n, 1 if n <= 12 else int(ceiling(n / 8)))
     ax.set_xticks(ticks, [label(names[i], 12) if n <= 12 else str(i) for i in ticks])
     ax.set_xlim(-0.6, n - 0.4)
-
-
-def regret_curve(ax: Axes, result: Result, from_zero: bool = True, **look: Any) -> None:
-    """Mean regret in the policy's look, with a band of two standard errors if there are runs."""
-    own = POLICIES.get(type(result.policy).__name__, POLICIES["IndexPolicy"])
-    look = {"label": result.policy.label} | own | look
-    start = [0] if from_zero else []
-    ax.plot([*start, *result.t], [*start, *result.mean], **look)
-    result.shade(ax, look["color"])

@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 from ... import UCB, Result, best_assortment, markets, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
 from ..shared.drawing import every_car, regret_axes, regret_so_far
+from ..shared.races import regret_curve
 
 
 def _regret_panel(ax: Axes, result: Result, K: int, unit: str = "") -> None:
     market = result.market
     first = market.best.revenue - market.revenue(first_offer(result))
-    style.regret_curve(ax, result)
+    regret_curve(ax, result)
     ax.plot([0, result.T], [0, first * result.T], **style.GUIDE, label="never learning")
     regret_axes(ax, result.T, 1.3 * regret_so_far(result), ylabel=f"regret{unit}")
     ax.set_title(f"Revenue lost ({style.sizes(market.n, K)})")

@@ -47,8 +47,7 @@ def _band(left: Axes, right: Axes, u: float, n: int, T: int, seed: int) -> str:
     for ax in (left, right):
         ax.axhline(u, **style.TRUTH, linewidth=1.3, label="true u")
         ax.set(xscale="log", xlim=(1, T), ylim=(-0.05, 1.9), ylabel="utility")
-        ax.set_yticks([0, 0.5, 1, 1.5])
-        ax.legend(ncols=4, mode="expand", framealpha=1, fontsize=10.5)
+        ax.legend(ncols=4, mode="expand", borderaxespad=0, framealpha=1, fontsize=10.5)
 
     inside = ((low <= u_hat) & (u_hat <= high)).all(axis=1).sum()
     below = m[u_bar < 1]

@@ -67,7 +67,7 @@ def _panel(ax: Axes, at: Any, here: float, curves: list[Curve], *case: Any) -> N
 def _draw(left: Axes, right: Axes, key: Axes, mu: float, lam: float, m: int, bell: bool) -> str:
     x, curves = lam * mu, [CHEBYSHEV, *CHAIN, *[BELL] * bell]
     _panel(left, RATIOS, lam, curves, RATIOS * mu, mu, m)
-    left.set(xlim=(0, 3), xticks=range(4), xlabel="threshold λ, in multiples of μ")
+    left.set(xlim=(0, 3), xlabel="threshold λ, in multiples of μ")
     left.set(ylabel="chance that x̄ is beyond λμ", title=f"Further out (μ = {mu:g}, m = {m})")
     _panel(right, SIZES, m, curves, x, mu, SIZES)
     right.set(xlim=(0, LARGEST), xlabel="sample size m", title=f"More epochs (λ = {lam:g})")

@@ -53,7 +53,8 @@ STALL, CUSTOMERS = Market([1, 0.95, 0.62, 0.61], [0.05, 0.1, 0.05, 0.6], 3), 300
 
 def assembled(r: Floats, K: int, T: int, sell: Sell, slip: str = "") -> list[list[int]]:
     """MNL-UCB from its parts, or with one of the usual slips."""
-    n, shown = len(r), list[list[int]]()
+    n = len(r)
+    shown: list[list[int]] = []
     L = log_term(1 if slip == "L" else n, T)
     N, purchases = np.zeros((2, n))
     while len(shown) < T:

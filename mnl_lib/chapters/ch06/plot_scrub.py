@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from ... import UCB, Market, MixedMarket, radius, record
 from ..._validate import Floats
 from ...ui import Explorer, Seed, Slider, style
-from ...ui.canvas import Canvas
 from ..shared.bakery import RADIUS, SIZES, bakery
 from ..shared.drawing import outline
 from ..shared.own_market import drawable, item_names, large_u_note, money, unit, with_market
@@ -53,7 +52,7 @@ def moments(market: Market, T: int, constants: tuple[float, float], seed: int) -
 
 
 def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
-    n, rows, tried = market.n, np.arange(market.n, dtype=float), run.N[now] > 0
+    n, rows, tried = market.n, np.arange(market.n), run.N[now] > 0
     on = np.flatnonzero(run.offered[now])
     style.bars(ax, 0.65, on + 0.46, on - 0.46, 1.4, color=style.OFFERED, alpha=0.16)
     interval = {"color": style.ORANGE, "alpha": 0.45, "linewidth": max(8, min(13, 100 / n))}
@@ -74,7 +73,7 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     ax.set_yticks(rows, map("{} ({})".format, names, prices), size=11)
     ax.set(xlim=(-0.04, 1.35), ylim=(n - 0.45, -0.5 - 0.11 * n), xticks=np.linspace(0, 1, 5))
     ax.set(xlabel="utility")
-    ax.legend(ncols=3, fontsize=10.5)
+    ax.legend(ncols=3, fontsize=10.5, columnspacing=0.3, handlelength=0.8)
 
 
 def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
@@ -98,6 +97,9 @@ def _draw(
     market = market or bakery(n, K)
     run = moments(market, T, constants, seed)
     t, S = run.t[now], np.flatnonzero(run.offered[now]).tolist()
+    left.set_position((0.17, 0.14, 0.365, 0.78))
+    top.set_position((0.655, 0.435, 0.305, 0.485))  # Above the regret, to share its time axis.
+    bottom.set_position((0.655, 0.14, 0.305, 0.275))
     _beliefs(left, market, run, now)
     left.set_title(f"Beliefs after {t:,.0f} customers")
     _windows(top, market, run, now)
@@ -124,24 +126,12 @@ def _draw(
     )
 
 
-class Stacked(Explorer):
-    """The second panel sits above the third, so that they share their time axis."""
-
-    def canvas(self) -> Canvas:
-        canvas = super().canvas()
-        left, top, bottom = canvas.axes
-        left.set_position((0.17, 0.14, 0.365, 0.78))
-        top.set_position((0.655, 0.435, 0.305, 0.485))
-        bottom.set_position((0.655, 0.14, 0.305, 0.275))
-        return canvas
-
-
 def _for_market(market: MixedMarket) -> Explorer:
     explorer = with_market(scrub, drawable(market, MOST_ITEMS), "The end", "No optimism")
     return replace(explorer, height=scrub.height + 0.3 * max(market.n - 12, 0))
 
 
-scrub: Explorer = Stacked(
+scrub: Explorer = Explorer(
     _draw,
     {
         "now": Slider("time", range(STEPS + 1), 30, lambda now: f"{now}% of T", wide=True),

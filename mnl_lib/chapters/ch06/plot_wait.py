@@ -34,7 +34,7 @@ def _draw(ax: Axes, u_hat: float, n: int, T: int, constants: tuple[float, float]
         ax.axvline(b * L, **style.GUIDE)
         ax.text(b * L * 1.08, 1.5, f"{b}L = {b * L:,.0f}", size=11)
     ax.plot(fall, index[np.searchsorted(N, fall)], "o", color=style.BLACK, clip_on=False)
-    ax.set(xscale="log", xlim=(1, LONGEST), ylim=(-0.02, 1.65), yticks=[0, 0.5, 1, 1.5])
+    ax.set(xscale="log", xlim=(1, LONGEST), ylim=(-0.02, 1.65))
     ax.set(xlabel="epochs N that have offered the item", ylabel="utility")
     ax.set_title(f"One item's index, n = {n:,}, T = {style.short(T)}: {UCB(a, b).label}")
     ax.legend(loc="upper right")

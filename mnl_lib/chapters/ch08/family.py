@@ -91,7 +91,9 @@ def fraction(epsilon: float) -> str:
 
 def slope(x: Sequence[float], y: Floats) -> float:
     """From the first point to the last, on logarithmic axes. NaN unless both y are positive."""
-    return float(np.log(y[-1] / y[0]) / np.log(x[-1] / x[0])) if y[0] > 0 < y[-1] else np.nan
+    if y[0] > 0 and y[-1] > 0:
+        return float(np.log(y[-1] / y[0]) / np.log(x[-1] / x[0]))
+    return np.nan
 
 
 def draw_bounds(ax: Axes, x: Sequence[float], n: Floats | int, T: Floats | int) -> None:

@@ -53,16 +53,15 @@ def _rescaled(ax: Axes, n: int, t: Floats, regret: Floats, edge: Floats) -> None
     for row, height in enumerate(style.spread(humps[:, last], 0.052 * top)):
         if np.isfinite(height):
             colour = np.multiply(0.8, _colour(row, len(humps))[:3])
-            ax.text(
-                t[last], height, f"  ε = {fraction(2.0**-row)}", color=colour, va="center", size=11
-            )
+            label = f"  ε = {fraction(2.0**-row)}"
+            ax.text(t[last], height, label, color=colour, va="center", size=11)
     for start in range(0, len(t) - 2, TENFOLD):
         span = slice(start, start + TENFOLD + 1)
         if np.isfinite(rise := family.slope(list(t[span]), edge[span])):
             ends = t[span][[0, -1]] * [1.12, 1 / 1.12]
             ax.plot(ends, [0.9 * top] * 2, color=style.RED, linewidth=1)
             middle = np.sqrt(ends.prod())
-            ax.text(middle, 0.92 * top, f"{rise:.2f}", color=style.RED, ha="center", size=11.5)
+            ax.text(middle, 0.92 * top, f"{rise:z.2f}", color=style.RED, ha="center", size=11.5)
     ax.text(t[-1], 0.92 * top, "  slope", color=style.RED, size=11.5)
     ax.set(xscale="log", xlim=(t[0], t[-1]), ylim=(0, top), ylabel="regret / √(nT)")
 

@@ -10,6 +10,8 @@ from ...ui import Explorer, Frame, Seed, Slider, style
 from . import family
 from .family import Case
 
+POWERS = [2, 4, 8, 16, 32, 64, 128, 256]
+
 
 def near_the_peak(n: int, K: int, T: int, seed: int) -> list[Case]:
     """Three markets around the peak of regret against ε, which is seen near 48√(n/T)."""
@@ -17,12 +19,8 @@ def near_the_peak(n: int, K: int, T: int, seed: int) -> list[Case]:
     return [Case(n, K, 2.0**-k, T, seed) for k in (middle - 1, middle, middle + 1)]
 
 
-def _doublings(first: int, last: int) -> list[int]:
-    return [first << k for k in range((last // first).bit_length())]
-
-
 def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: int) -> None:
-    span = [x[0] / 1.3, x[-1] * 1.3]
+    span = [x[0] / 1.45, x[-1] * 1.45]
     family.draw_bounds(ax, span, np.array(span) if np.ndim(n) else n, T)
     ax.plot(x, worst, **style.REGRET, marker="o", label="MNL-UCB, worst ε", zorder=3)
     clear = {"facecolor": "white", "linewidth": 0, "pad": 0.5}  # The √n guide may pass behind.
@@ -37,7 +35,8 @@ def _panel(ax: Axes, x: list[int], worst: np.ndarray, n: np.ndarray | int, T: in
 
 def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterator[Frame]:
     k = family.capacity(n, K)
-    ns, Ks = _doublings(4 * k, n), _doublings(2, n // 4)
+    ns = [items for items in POWERS if 4 * k <= items <= n]
+    Ks = [room for room in POWERS if room <= n // 4]
     capacity = f"{K} → {k}" if k < K else K
     sizes = [(items, k) for items in ns] + [(n, room) for room in Ks]
     groups = [near_the_peak(*size, T, seed) for size in sizes]
@@ -55,7 +54,7 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
         if k < K:
             caption += f" K = {K} is lowered to {k}, to keep n ≥ 4K."
         if len(ns) > 1 and np.isfinite(rise := family.slope(ns, by_n)):
-            caption += f" From n = {ns[0]} to {n} the slope is {rise:.2f}; √n would give 0.50."
+            caption += f" From n = {ns[0]} to {n} the slope is {rise:z.2f}; √n would give 0.50."
         yield Frame(caption, progress)
 
 

@@ -64,7 +64,7 @@ def _draw(
     for results in runs if racing else [[]]:
         races.key_panel(key, racing, right)
         for result in results:
-            style.regret_curve(left, result, **look(result.policy))
+            races.regret_curve(left, result)
         highest = max([scale, *((r.mean + 2 * r.stderr).max(initial=0) for r in results)])
         regret_axes(left, T, highest, ylabel="mean regret")
         left.set_title(f"Market: {name}, {style.sizes(n, K)}")

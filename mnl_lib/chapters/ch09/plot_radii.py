@@ -11,6 +11,7 @@ from ..shared.races import look
 MAX_N, TOP = 10**6, 6
 WIDE, NARROW, KL, LAZY = UCB(), UCB(8, 4), KLUCB(), LazyUCB(8, 4)
 MARKERS = {WIDE: "v", NARROW: "s", KL: "o"}
+NAMES = {WIDE: "(32, 80)", NARROW: "(8, 4)", KL: "KL"}
 
 
 def index(policy: Policy, u_hat: float, N: float, L: float) -> float:
@@ -23,16 +24,16 @@ def index(policy: Policy, u_hat: float, N: float, L: float) -> float:
 def _against_epochs(ax: Axes, u_hat: float, N: int, L: float) -> None:
     sizes, powers = np.geomspace(1, MAX_N, 160), [2**k for k in range(21)]
     for policy, marker in MARKERS.items():
-        ax.plot(sizes, [index(policy, u_hat, m, L) for m in sizes], **look(policy))
+        curve = [index(policy, u_hat, m, L) for m in sizes]
+        ax.plot(sizes, curve, **look(policy), label=NAMES[policy])
         colour = look(policy)["color"]
         ax.plot(N, index(policy, u_hat, N, L), marker, color=colour, markersize=8, zorder=4)
     stairs = [index(LAZY, u_hat, m, L) for m in powers]
-    ax.step(powers, stairs, where="post", **look(LAZY), linewidth=1.3, zorder=1)
+    ax.step(powers, stairs, where="post", **look(LAZY), lw=1.3, zorder=1, label="lazy (8, 4)")
     ax.axhline(u_hat, **style.GUIDE)
     ax.set(xscale="log", xlim=(1, MAX_N), ylim=(-0.02, 1.36), yticks=[0, 0.25, 0.5, 0.75, 1])
     ax.set(xlabel="epochs N", ylabel="index ū", title=f"Coming down to û = {u_hat:g}")
-    names = ["(32, 80)", "(8, 4)", "KL", "lazy (8, 4)"]
-    ax.legend(ax.lines[:7:2], names, ncols=2)
+    ax.legend(ncols=2)
 
 
 def _against_candidates(ax: Axes, u_hat: float, N: int, L: float) -> None:

@@ -22,11 +22,7 @@ keener_visitors = OneOf(
         "A": "More of them buy, so a cheap car now takes more sales from others. What does β* do?",
         "C": "The ratios of the utilities stay the same, but walking away still has weight 1.",
     },
-    names={
-        f"{it}{change}": letter
-        for change, letter in {"grows": "A", "shrinks": "B", "stays the same": "C"}.items()
-        for it in ("it ", "")
-    },
+    names={"grow": "A", "shrink": "B", "stays the same": "C"},
 )
 
 

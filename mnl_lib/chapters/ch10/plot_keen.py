@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from ... import Market, best_assortment, stream
 from ...ui import Explorer, Frame, Seed, Slider, style
 from ..shared.drawing import every_car, regret_axes, regret_so_far
-from ..shared.races import look
+from ..shared.races import regret_curve
 from .showroom import POLICY, RUNS, in_millions, showroom
 
 TOPS = [1, 1.5, 2, 3, 4, 5, 6, 7, 8, 10, 15, 20]
@@ -38,7 +38,7 @@ def _draw(left: Axes, right: Axes, top: float, K: int, T: int, seed: int) -> Ite
         left.legend(loc="upper right", fontsize=10.5)
         name = POLICY.name + ", no proof here" * (top > 1)
         lost, floor = in_millions(result), gap * T / 1000
-        style.regret_curve(right, lost, **look(POLICY), label=name)
+        regret_curve(right, lost, label=name)
         right.plot([0, T], [0, floor], **style.GUIDE, label="the cost of the cap alone")
         highest = 1.3 * max(regret_so_far(lost), floor)
         regret_axes(right, T, highest, "visitors", "regret, millions of dollars")

@@ -10,7 +10,7 @@ from ... import MixedMarket, _validate, all_assortments, markets, stream
 from ..._validate import Floats
 from ...ui import Explorer, Frame, Seed, Slider, style
 from ..shared.drawing import regret_axes, regret_so_far
-from ..shared.races import look
+from ..shared.races import regret_curve
 from .showroom import POLICY, RUNS, in_millions
 
 LUXURY_PRICE, EACH = 15, 6
@@ -62,8 +62,8 @@ def _draw(left: Axes, right: Axes, loyalty: float, K: int, T: int, seed: int) ->
         _odds_panel(left, loyalty, K, result.offer[0])
         name = f"loyalty {loyalty:g}" + ", no proof here" * (loyalty > 0 and K > 1)
         lost, usual = in_millions(result), in_millions(control)
-        style.regret_curve(right, usual, color=style.GREY, linestyle="-", label="MNL visitors")
-        style.regret_curve(right, lost, **look(POLICY), label=name)
+        regret_curve(right, usual, color=style.GREY, linestyle="-", label="MNL visitors")
+        regret_curve(right, lost, label=name)
         highest = 1.3 * regret_so_far(lost, usual)
         regret_axes(right, T, highest, "visitors", "regret, millions of dollars")
         right.set_title(POLICY.name)

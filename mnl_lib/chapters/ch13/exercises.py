@@ -7,10 +7,10 @@ safe_to_say = OneOf(
     {"A", "D"},
     "Both speak of a sample size that is fixed before any customer comes.",
     {
-        frozenset("ABD"): "B conditions on N. The seller chose N by looking at these same counts.",
-        frozenset("ACD"): "C divides by a random N, which depends on the counts. See X3.",
-        frozenset("A"): "A is one of them. If (∗∗) holds for every m, does it hold for m = N?",
-        frozenset("D"): "D is one of them. Does any other fix the sample size in advance?",
+        "ABD": "B conditions on N. The seller chose N by looking at these same counts.",
+        "ACD": "C divides by a random N, which depends on the counts. See X3.",
+        "A": "A is one of them. If (∗∗) holds for every m, does it hold for m = N?",
+        "D": "D is one of them. Does any other fix the sample size in advance?",
     },
 )
 

@@ -11,6 +11,7 @@ from ... import UCB, NaiveUCB, Policy, count_assortments, markets, stream
 from ...engine.naive import MAX_ARMS
 from ...ui import Explorer, Frame, Seed, Slider, style
 from .drawing import regret_axes, regret_so_far
+from .races import LOOKS, regret_curve
 
 SIZES = [*range(1, 21), 25, 30, 40, 50, 70, 100]
 SAMPLED_SETS = 1_000
@@ -46,13 +47,13 @@ def _draw(left: Axes, right: Axes, n: int, K: int, T: int, seed: int) -> Iterato
         _count_panel(left, n, K, T)
         right.plot([0, T], [0, gap * T], **style.GUIDE, label="a random set each time")
         for result in results:
-            style.regret_curve(right, result)
+            regret_curve(right, result)
         lost = [regret_so_far(result) for result in results]
         if J <= MAX_ARMS:
             verdict = f"naive UCB {lost[1]:,.0f}."
         else:  # Its opening round is in random order, so that much needs no simulation.
-            end, look = min(J, T), style.POLICIES["NaiveUCB"]
-            right.plot([0, end], [0, gap * end], **look, label="Naive UCB, first round (estimate)")
+            end, naive = min(J, T), LOOKS[NaiveUCB]
+            right.plot([0, end], [0, gap * end], **naive, label="Naive UCB, first round (estimate)")
             verdict = (
                 f"naive UCB is not run past {MAX_ARMS:,} arms. Its first round alone would take"
                 f" {end / T:.0%} of the customers and lose about {float(f'{gap * end:.2g}'):,.0f}."

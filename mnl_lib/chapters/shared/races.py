@@ -1,10 +1,11 @@
 """The policies that race, how each is drawn, and the panels that races share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 
-from ... import KLUCB, UCB, ExploreThenCommit, Greedy, LazyUCB, Policy, Result, Thompson
+from ... import KLUCB, UCB, ExploreThenCommit, Greedy, LazyUCB, NaiveUCB, Policy, Result, Thompson
 from ...ui import Pick, style
 
 TINY = UCB(0.02, 0.02)
@@ -19,17 +20,31 @@ ENTRANTS: dict[str, Policy] = {
     "Greedy": Greedy(),
     "Tiny radius": TINY,
 }
-# The radii share one class, so all but the first need looks of their own.
-_LOOKS: dict[Policy, style.Look] = {
+# By class. MNL-UCB keeps the colour of regret, and its other radii have looks of their own.
+LOOKS: dict[type[Policy] | Policy, style.Look] = {
+    UCB: style.REGRET,
     UCB(16, 16): {"color": "#ee7766", "linestyle": (0, (8, 2))},
     UCB(8, 4): {"color": "#7a1f0a", "linestyle": (0, (3, 1))},
     TINY: {"color": style.BLACK, "linestyle": (0, (6, 1, 1, 1))},
+    LazyUCB: {"color": style.ORANGE, "linestyle": (0, (5, 1))},
+    KLUCB: {"color": style.BLUE, "linestyle": "-."},
+    Thompson: {"color": style.GREEN, "linestyle": (0, (1, 1))},
+    Greedy: {"color": style.GREY, "linestyle": "--"},
+    ExploreThenCommit: {"color": style.SKY, "linestyle": (0, (4, 1, 1, 1, 1, 1))},
+    NaiveUCB: {"color": style.BLACK, "linestyle": (0, (2, 2))},
 }
+HER_OWN: style.Look = {"color": style.PURPLE, "linestyle": "-"}
 
 
 def look(policy: Policy) -> style.Look:
-    by_class = style.POLICIES.get(type(policy).__name__, style.POLICIES["IndexPolicy"])
-    return _LOOKS.get(policy, by_class)
+    return LOOKS.get(policy) or LOOKS.get(type(policy), HER_OWN)
+
+
+def regret_curve(ax: Axes, result: Result, **changes: Any) -> None:
+    """Mean regret in the policy's look, with a band of two standard errors if there are runs."""
+    line = {"label": result.policy.label} | look(result.policy) | changes
+    ax.plot([0, *result.t], [0, *result.mean], **line)
+    result.shade(ax, line["color"])
 
 
 def entrants(*names: str) -> Pick:
