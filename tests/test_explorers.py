@@ -3,6 +3,10 @@
 import itertools
 import random
 import re
+import sys
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,19 +14,45 @@ from matplotlib.collections import PathCollection
 from matplotlib.path import Path
 from matplotlib.text import Text
 
-from mnl_lib.chapters import explorers
+from mnl_lib.chapters import ch00, explorers
+from mnl_lib.engine.run import Run
 from mnl_lib.ui import Explorer, Slider, style
 from mnl_lib.ui.canvas import styled
 
 EXPLORERS = explorers()
 MAX_CORNERS = 16
 MAX_FRAMES = 2
+SPEED = 10**7  # Customers a second on the steady clock. A run in Python serves a hundredth.
 BAD_WORDING = {
     "computer notation": r"\d[eE][-+]\d|\b(nan|inf|None)\b|np\.\w+\(",
     "minus zero": r"(?<![\w)])[-−]0(\.0+)?(?!\.?\d)",
     "a change to the same value": r"from (\S*\d%?) to \1(?![.,]?\d)",
     "a plural of one": r"(?<!= )(?<![\w.,/])1 (epoch|customer|item|run|cake|sale|car|set)s\b",
 }
+
+
+@contextmanager
+def steady_clock():
+    """One core, on which time passes by the work done: no picture depends on the machine's load."""
+    now = 0.0
+
+    def advance(run, seconds=0.02):
+        nonlocal now
+        speed, first = SPEED / 100 if run.in_python else SPEED, run.t
+        last = min(first + 1 + int(seconds * speed), run.job.T)
+        while run.t < last:
+            run.serve(last)
+        now += (last - first) / speed
+
+    clocks = {"perf_counter": lambda: now, "monotonic": itertools.count(step=0.03).__next__}
+    fakes = clocks | {"time": SimpleNamespace(**vars(time) | clocks), "CORES": 1}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Run, "advance", advance)
+        for name, module in list(sys.modules.items()):
+            if name.startswith(("mnl_lib.engine", "mnl_lib.chapters")):
+                for attribute in fakes.keys() & vars(module).keys():
+                    patch.setattr(module, attribute, fakes[attribute])
+        yield
 
 
 def settings(explorer):
@@ -103,7 +133,8 @@ def unseen(ax):
 
 def faults(explorer, canvas, values, frames=MAX_FRAMES):
     """Draw the picture, and yield each fault's kind with its particulars."""
-    *_, frame = itertools.islice(explorer.frames(canvas, values), frames)
+    with steady_clock():
+        *_, frame = itertools.islice(explorer.frames(canvas, values), frames)
     assert frame.caption and canvas.figure.axes == canvas.axes, "a caption, and no more axes"
     texts = [frame.caption]
     with styled():
@@ -122,7 +153,8 @@ def faults(explorer, canvas, values, frames=MAX_FRAMES):
 
 def sweep(explorer):
     def opening():
-        *_, frame = explorer.frames(canvas, explorer.values())
+        with steady_clock():
+            *_, frame = explorer.frames(canvas, explorer.values())
         return canvas.jpeg(), frame.caption
 
     canvas, found, seen = explorer.canvas(), {}, set()
@@ -143,6 +175,16 @@ def sweep(explorer):
 def test_every_end_and_corner_draws(name):
     assert len(EXPLORERS[name].alt.split()) >= 8
     sweep(EXPLORERS[name])
+
+
+def test_the_sweep_sees_the_same_unfinished_picture_every_time():
+    def second_picture():
+        with steady_clock():
+            frames = ch00.watch.frames(ch00.watch.canvas(), ch00.watch.values(T=10**9))
+            return list(itertools.islice(frames, 2))[-1]
+
+    assert 0 < (frame := second_picture()).progress < 1
+    assert second_picture() == frame
 
 
 def planted(fault, mend=lambda ax: None):

@@ -1,5 +1,7 @@
 """`mnl lab`, as a careless student meets it on a small laptop."""
 
+import re
+import time
 import urllib.error
 import urllib.request
 
@@ -27,20 +29,27 @@ pytestmark = [
     pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH, or its path in CHROMIUM"),
     pytest.mark.xdist_group("lab"),
 ]
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=120_000)
 
-# Where the notebook has scrolled to, which cell is chosen, and how many cells are folded away.
-WHERE = f"""(n => [n.outerNode.scrollTop, n.activeCellIndex,
-  n.widgets.filter(c => c.headingCollapsed).length])({CURRENT}.content)"""
+# Each cell's kind, and whether it is folded away.
+CELLS = f"{CURRENT}.content.widgets.map(c => [c.model.type, !!c.headingCollapsed])"
+# Notes each key that reaches Jupyter, and each arrow that is left free to scroll the page.
+SPY = """() => { window.keys = []; addEventListener('keydown', e => keys.push(e), true);
+  window.escaped = []; document.body.addEventListener('keydown', e => escaped.push(e.key)); }"""
+LEAKED = (
+    "[...escaped, ...keys.filter(e => /Arrow/.test(e.key) && !e.defaultPrevented).map(e => e.key)]"
+)
+SHARP = "i => i.naturalWidth >= 1.99 * i.width"
 BENCH = [
     """
 import gc, time, ipywidgets
-from mnl_lib.ui import Explorer, Frame, Seed, Slider
+from mnl_lib.ui import Explorer, Frame, Seed, Slider, view
 steps = []
+view.QUICK = 1e9  # However busy this machine is.
 def draw(ax, x, long, seed):
     for step in range(1, 10**long + 1):
         time.sleep(0.05)
-        steps.append(step)
+        steps.append((x, long, seed, step))
         ax.plot([0, 1 / (1 - x)])
         yield Frame(f"<i>${x}$</i>, sample {seed}, step {step}.", step / 10**long)
 sliders = {"x": Slider.linear("x", 0, 1, 0.1, 0.5), "long": Slider("long", [0, 9], 0)}
@@ -79,6 +88,22 @@ def in_kernel(page, expression):
         ).content.user_expressions.x.data['text/plain']""",
         expression,
     )
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def open_bench(lab, visit, name):
+    cells = [nbformat.v4.new_code_cell(source) for source in BENCH]
+    cells[1].metadata.tags = ["explorer"]
+    metadata = nbformat.read(lab[1] / "00_start_here.ipynb", as_version=4).metadata
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), lab[1] / name)
+    run_all(page := visit(name))
+    return page, explorer(page, 0)
 
 
 def test_she_plays_slides_saves_and_reopens(lab, visit):
@@ -132,23 +157,34 @@ def test_arrow_keys_step_the_slider_after_a_preset_or_a_click(visit):
     run_all(page := visit("04_epochs.ipynb"))
     cell = explorer(page, 0)
     handle, caption = cell.get_by_role("slider").first, cell.get_by_role("status")
+    cells = page.evaluate(CELLS)
+    page.evaluate(SPY)
     for target in (cell.get_by_role("button", name="First customer"), cell.locator(".noUi-base")):
         target.first.click()
-        place, where = int(handle.get_attribute("aria-valuenow")), page.evaluate(WHERE)
+        expect(handle).to_be_focused()
+        place = int(handle.get_attribute("aria-valuenow"))
         for key in ("ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowRight", "ArrowRight", "m", "x"):
             page.keyboard.press(key)
         expect(handle).to_have_attribute("aria-valuenow", str(max(place, 1) + 1))
         expect(caption).to_contain_text(f"ustomer {handle.get_attribute('aria-valuetext')} ")
-        assert page.evaluate(WHERE) == where
+        expect(cell).to_have_class(re.compile("jp-mod-active"))
+        assert page.evaluate(LEAKED) == [] and page.evaluate(CELLS) == cells
+
+
+def test_a_resting_slider_has_its_neighbours_drawn_and_starts_no_long_run(lab, visit):
+    page, cell = open_bench(lab, visit, "ahead.ipynb")
+    cell.get_by_role("slider", name="x", exact=True).press("ArrowLeft")
+    until(lambda: in_kernel(page, "(0.3, 0, 0, 1) in steps") == "True")
+    cell.get_by_role("slider", name="long").focus()
+    until(lambda: in_kernel(page, "(0.4, 9, 0, 1) in steps") == "True")
+    page.wait_for_function(SHARP, arg=cell.locator("img").element_handle())
+    expect(cell).to_contain_text("$0.4$</i>, sample 0, step 1.")
+    assert in_kernel(page, "max(step for *_, step in steps)") == "1"
 
 
 def test_typing_sharpness_stop_and_rerun(lab, visit):
-    cells = [nbformat.v4.new_code_cell(source) for source in BENCH]
-    cells[1].metadata.tags = ["explorer"]
-    metadata = nbformat.read(lab[1] / "00_start_here.ipynb", as_version=4).metadata
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), lab[1] / "b.ipynb")
-    run_all(page := visit("b.ipynb"))
-    cell = explorer(page, 0)
+    page, cell = open_bench(lab, visit, "b.ipynb")
+    before = in_kernel(page, "alive()")
     readout, long = cell.locator(".widget-readout").first, cell.get_by_role("slider", name="long")
 
     for typed, shown in [("1", "1"), ("0.37", "0.4"), ("0.41", "0.4"), ("abc", "0.4")]:
@@ -159,31 +195,35 @@ def test_typing_sharpness_stop_and_rerun(lab, visit):
     cell.get_by_role("button", name="New sample").click()
     cell.get_by_role("button", name="Low", exact=True).click()
     expect(cell).to_contain_text("$0.1$</i>, sample 1")
-    page.wait_for_function(
-        "i => i.naturalWidth >= 1.99 * i.width", arg=cell.locator("img").element_handle()
-    )
+    page.wait_for_function(SHARP, arg=cell.locator("img").element_handle())
 
     def has_stopped():
-        page.wait_for_timeout(500)
-        before = in_kernel(page, "len(steps)")
+        """The pause lets a run that goes on show itself. No delay can fail one that ended."""
+        count = in_kernel(page, "len(steps)")
         page.wait_for_timeout(700)
-        return in_kernel(page, "len(steps)") == before
+        return in_kernel(page, "len(steps)") == count
 
-    long.press("End")
-    expect(cell.locator("progress")).to_be_visible()
+    def start_long_run():
+        long.press("End")
+        expect(cell).to_contain_text(re.compile(r"step ([2-9]|\d\d+)\."))
+        expect(cell.locator("progress")).to_be_visible()
+
+    start_long_run()
     page.locator("jp-button[data-command='notebook:interrupt-kernel']").click()
     expect(cell).to_contain_text("Stopped.")
     assert has_stopped()
+    last = re.search(r"step (\d+)", cell.inner_text())[1]
     cell.get_by_role("button", name="Go on").click()
-    expect(cell).not_to_contain_text("Stopped.")
+    until(lambda: int(re.search(r"step (\d+)", cell.inner_text())[1]) > int(last))
+    expect(cell.get_by_role("button", name="Stop", exact=True)).to_be_visible()
 
-    before = in_kernel(page, "alive()")
     for _ in range(2):
-        long.press("End")
-        expect(cell.locator("progress")).to_be_visible()
+        start_long_run()
         page.keyboard.press("Control+Enter")
+        expect(long).to_have_attribute("aria-valuenow", "0")
         expect(cell).to_contain_text("$0.5$</i>, sample 0, step 1.")
-    assert has_stopped() and in_kernel(page, "alive()") == before
+    assert has_stopped()
+    until(lambda: in_kernel(page, "alive()") == before)
 
 
 @pytest.mark.skipif(not FIREFOX, reason="needs Firefox on PATH, or its path in FIREFOX")
@@ -195,11 +235,18 @@ def test_a_chapter_in_firefox(lab, tmp_path):
         page.evaluate(f"{CURRENT}.content.scrollToCell({cell}, 'center')")
         inside = f"{cell}.node.querySelector"
         page.wait_for_function(f"{inside}('.mnl-explorer img')?.naturalWidth")
-        page.evaluate(f"{inside}('img').scrollIntoView({{block: 'center'}})")
-        page.click(f"[...{inside}All('button')].find(b => b.textContent == 'First customer')")
+
+        def click(element, outcome):
+            """The page may shift between aiming and clicking, and then she clicks again."""
+            page.evaluate(f"{element}.scrollIntoView({{block: 'center'}})")
+            page.click(element)
+            return page.evaluate(f"!!{inside}('{outcome}')")
+
+        first = f"[...{inside}All('button')].find(b => b.textContent == 'First customer')"
+        until(lambda: click(first, '[aria-valuetext="1"]:focus'))
         page.press("ArrowRight", "ArrowRight", "ArrowLeft")
         page.wait_for_function(f"{inside}('[role=status]').textContent.includes('ustomer 2 ')")
-        page.click(f"{inside}('.widget-readout')")
+        until(lambda: click(f"{inside}('.widget-readout')", ".widget-readout:focus"))
         page.press(*"6.8", "Enter")
         page.wait_for_function(f"{inside}('[role=status]').textContent.includes('ustomer 7 ')")
         page.evaluate(f"{CURRENT}.sessionContext.shutdown()")
