@@ -31,7 +31,7 @@ def _draw(cover: Axes, law: Axes, best: Axes, theta: float, x: float, m: int) ->
     cover.plot(grid, weights, **style.THEORY, label="exp(θm(x̄ − x))")
     cover.set(xlim=(0, 2), ylim=(-0.05, 4), yticks=range(4), xlabel="average x̄", ylabel="weight")
     cover.set_title(f"Cover the step (θ = {theta:g})")
-    cover.legend(framealpha=1, mode="expand")
+    cover.legend(framealpha=1, mode="expand", borderaxespad=0)
 
     k, centre = np.arange(int(WIDEST * m) + 2), tilted_mean(theta, MU)
     true, tilted = (np.exp(bounds.log_pmf(k, mean, m)) for mean in (MU, centre))

@@ -73,7 +73,7 @@ def _beliefs(ax: Axes, market: Market, run: Moments, now: int) -> None:
     ax.set_yticks(rows, map("{} ({})".format, names, prices), size=11)
     ax.set(xlim=(-0.04, 1.35), ylim=(n - 0.45, -0.5 - 0.11 * n), xticks=np.linspace(0, 1, 5))
     ax.set(xlabel="utility")
-    ax.legend(ncols=3, fontsize=10.5, columnspacing=0.3, handlelength=0.8)
+    ax.legend(ncols=3, fontsize=10.5, columnspacing=0.7, handlelength=0.8)
 
 
 def _windows(ax: Axes, market: Market, run: Moments, now: int) -> None:
