@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 import mnl_lib as mnl
 from mnl_lib import markets
-from mnl_lib.engine import simulation
+from mnl_lib.engine import shelf, simulation
 from mnl_lib.engine.batch import whole_runs
 from mnl_lib.engine.plan import plan
 
@@ -69,6 +69,27 @@ def test_markets_full_of_ties():
         assert_offers_are_optimal(trace)
         result = mnl.simulate(market, policy, 400, seed=seed, checkpoints=[trace.lengths.sum()])
         assert result.switches[0, 0] == (trace.offered[1:] != trace.offered[:-1]).any(axis=1).sum()
+
+
+@pytest.mark.parametrize("large", [0, 512], ids=["in a tournament", "all scored"])
+def test_shelves_that_end_at_any_place_in_a_block(large, monkeypatch):
+    monkeypatch.setattr(shelf, "LARGE", large)
+    rng = np.random.default_rng(1)
+    for seed in range(300):
+        n = rng.choice([31, 32, 33, 63, 64, 65, 128, 200])
+        K = rng.choice([1, 2, 7, 31, 32, 33, 64, n])
+        r, u = rng.integers(0, 11, (2, n)) / 10 if seed % 2 else rng.random((2, n))
+        market = mnl.Market(r + rng.choice([0, 5]), u / rng.choice([1, K]), K)
+        assert_offers_are_optimal(mnl.record(market, INDEXED[seed % len(INDEXED)], 1000, seed))
+
+
+@pytest.mark.parametrize("market", [markets.graded(600, 10), markets.uniform(700, 40)], ids=repr)
+def test_without_ties_the_tournament_changes_no_run(market, monkeypatch):
+    experiment = market, mnl.UCB(1, 1), 100_000
+    large = mnl.simulate(*experiment)
+    monkeypatch.setattr(shelf, "LARGE", 1000)
+    assert large.switches[0, -1] > 100
+    assert_same(large, mnl.simulate(*experiment))
 
 
 @pytest.mark.parametrize("K", [3, 4])

@@ -23,7 +23,7 @@ def _serve_each(
     fresh: Any, bits: Any, seeds: Any, ends: Any,
 ) -> int:  # fmt: skip
     """Make a whole run from each seed. Returns how many were made before a faulty index."""
-    statuses, table, items, tree, cumulative = state
+    statuses, table, items = state[0], state[2][0], state[2][1]
     checkpoints, _, log = output
     curves, tables, orders, sizes = ends
     for j in range(len(seeds)):
@@ -31,8 +31,6 @@ def _serve_each(
         statuses[0] = fresh[0][0]
         _copy(fresh[1], table)
         _copy(fresh[2], items)
-        _copy(fresh[3], tree)
-        _copy(fresh[4], cumulative)
         T = checkpoints[-1]
         if serve(refresh, rule, world, state, (checkpoints, curves[j], log), rng, T, T) >= 0:
             return j
@@ -47,7 +45,8 @@ def compiled_batch() -> Any:
     real, whole, word = types.float64, types.int64, types.uint64
     serve = loop.signature()
     ends = types.Tuple([real[:, :, ::1], real[:, :, ::1], whole[:, ::1], whole[::1]])
-    more = serve.args[3], word[::1], word[:, ::1], ends
+    fresh = types.Tuple([serve.args[3][0], real[:, ::1], whole[::1]])
+    more = fresh, word[::1], word[:, ::1], ends
     return hot(_serve_each, whole(types.FunctionType(serve), *serve.args[:6], *more))
 
 
@@ -64,7 +63,7 @@ def whole_runs(run: EpochRun, seed: int, numbers: range) -> Outcomes:
         np.empty((count, n), np.int64),
         np.empty(count, np.int64),
     )
-    fresh = tuple(array.copy() for array in run.state)
+    fresh = run.status.copy(), run.table.copy(), run.items.copy()
     made = compiled_batch()(
         loop.compiled_serve(), run.refresh, *run.arguments, fresh, bits, seeds, ends
     )

@@ -11,8 +11,7 @@ from .._jit import hot, inlined
 from .._validate import Floats, Ints
 from .customers import choose, prepare_offer
 from .refresh import REFRESH
-from .shelf import EPOCHS, INDEX, SOLD, reoptimise, restart_tournament, shortlist
-from .tournament import ROW, Tree
+from .shelf import EPOCHS, INDEX, SOLD, Shelf, new_shelf, reoptimise, restart, shortlist
 
 # Where a run stands, so that it can stop after any customer and go on later.
 STATUS = np.dtype(
@@ -21,7 +20,7 @@ STATUS = np.dtype(
         ("epochs", np.int64),  # Epochs completed.
         ("opening_epochs", np.int64),  # Those of fixed sets, before the indices are first used.
         ("k", np.int64),  # Items on offer.
-        ("contenders", np.int64),  # Items with an index. They come first in the table.
+        ("near", np.int64),  # The first columns of the table, which are scored at each β.
         ("in_epoch", np.int64),  # Not 0 if the last customer bought.
         ("checkpoint", np.int64),  # Checkpoints passed.
         ("switches", np.int64),
@@ -63,7 +62,7 @@ def serve(
     refresh: Callable[..., int],
     rule: tuple[float, float, float, bool, bool, bool],
     world: tuple[Floats, Floats, Floats, int, float],
-    state: tuple[Any, Floats, Ints, Tree, Floats],
+    state: tuple[Any, Floats, Shelf],
     output: tuple[Ints, Floats, Floats],
     rng: np.random.Generator,
     last_customer: int,
@@ -72,12 +71,13 @@ def serve(
     """Serve customers up to either limit. Returns the place of a faulty index, or -1."""
     L, a, b, redraw_all, skip_draws, hold_offer = rule
     r, u, shares, K, best = world  # Only the customers and the scorekeeper read u.
-    statuses, table, items, tree, cumulative = state
+    statuses, cumulative, shelf = state
+    table, items = shelf[:2]
     checkpoints, curves, log = output
     status = statuses[0]
     t, epochs, k, in_epoch = status["t"], status["epochs"], status["k"], status["in_epoch"] > 0
 
-    playing, faulty = tree[: 2 * status["contenders"]], -1
+    faulty = -1
     while t < last_customer and epochs < last_epoch and faulty < 0:
         pause = min(last_customer, checkpoints[status["checkpoint"]])
         while t < pause and epochs < last_epoch:
@@ -87,11 +87,10 @@ def serve(
                 if faulty < 0 and (redraw_all or epochs == status["opening_epochs"]):
                     m = shortlist(table, items, k, K) if skip_draws else len(items)
                     faulty = refresh(table, k, m, L, a, b, rng)
-                    status["contenders"], playing = m, tree[: 2 * m]
-                    restart_tournament(table, playing, k)
+                    status["near"] = restart(shelf, k, K, m)
                 if faulty >= 0:
                     break
-                k, changed = reoptimise(table, items, playing, k, K)
+                k, changed = reoptimise(shelf, k, K, status["near"])
                 if changed:
                     revenue = prepare_offer(cumulative, r, u, shares, items, k)
                     note_new_offer(status, t, best - revenue)
@@ -113,7 +112,7 @@ def serve(
         note_checkpoint(status, t, checkpoints, curves)
 
     if skip_draws and t == checkpoints[-1]:  # The draws left out can no longer disturb the run.
-        refresh(table, status["contenders"], len(items), L, a, b, rng)
+        refresh(table, status["near"], len(items), L, a, b, rng)
     status["t"], status["epochs"], status["k"], status["in_epoch"] = t, epochs, k, in_epoch
     return faulty
 
@@ -122,12 +121,11 @@ def signature() -> Any:
     """The types of `serve`. It takes the policy by address, so one compiled copy runs them all."""
     real, whole, flag = types.float64, types.int64, types.boolean
     fixed = [types.Array(real, dimensions, "C", readonly=True) for dimensions in (1, 2, 1)]
-    statuses, tree = (typeof(np.zeros(1, row)) for row in (STATUS, ROW))
     return whole(
         types.FunctionType(REFRESH),
         types.Tuple([real, real, real, flag, flag, flag]),
         types.Tuple([*fixed, whole, real]),
-        types.Tuple([statuses, real[:, ::1], whole[::1], tree, real[::1]]),
+        typeof((np.zeros(1, STATUS), np.ones(1), new_shelf(np.ones(1), 1, False))),
         types.Tuple([whole[::1], real[:, ::1], real[:, :, ::1]]),
         types.npy_rng,
         whole,

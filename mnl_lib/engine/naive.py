@@ -46,7 +46,7 @@ def serve_naively(
         unit = max(unit, price)
     for t in range(status["t"], last_customer):
         x = -math.sqrt(2 * math.log(t + 1))
-        previous, arm = arm, t if t < len(sets) else highest(tree, x)[0]
+        previous, arm = arm, t if t < len(sets) else highest(tree, x)
         if arm != previous:
             note_new_offer(
                 status, t, best - prepare_offer(cumulative, r, u, shares, sets[arm], sizes[arm])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+import numpy as np
 from numba import types
 
 from .._jit import hot
@@ -19,17 +20,20 @@ REFRESH = types.int64(
 )
 
 
-def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Callable[..., int]:
+def refresher(
+    index: Callable[..., float], arity: int, lazy: bool = False, trusted: bool = False
+) -> Callable[..., int]:
     """The loop that applies `index` to the table's items, from place `first` up to `stop`.
 
-    It returns the place of the first item whose index is out of range, or -1.
+    It returns the place of the first item whose index is out of range, or -1. A `trusted` function
+    is not checked, which lets the compiler compute several indices in one instruction.
     """
     takes_rng, takes_constants = arity == 4, arity == 5
 
     def refresh(
         table: Floats, first: int, stop: int, L: float, a: float, b: float, rng: Any
     ) -> int:
-        for place in range(max(first, 0), stop):
+        for place in range(np.uint64(first), np.uint64(stop)):
             N, purchases = table[EPOCHS, place], table[SOLD, place]
             if lazy and not is_power_of_two(int(N)):
                 continue
@@ -40,8 +44,8 @@ def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Ca
             else:
                 value = index(N, purchases, L)
             table[INDEX, place] = value
-            if not 0 <= value <= MAX_INDEX:
-                return place
+            if not (trusted or 0 <= value <= MAX_INDEX):
+                return int(np.int64(place))
         return -1
 
     return refresh
@@ -50,6 +54,6 @@ def refresher(index: Callable[..., float], arity: int, lazy: bool = False) -> Ca
 @cache
 def built_in(index: Callable[..., float], lazy: bool) -> Any:
     """The compiled loop for one of the library's functions."""
-    refresh = refresher(index, index.__code__.co_argcount, lazy)
+    refresh = refresher(index, index.__code__.co_argcount, lazy, trusted=True)
     refresh.__name__ = f"refresh_{index.__name__}_{lazy}"  # A cache file each.
     return hot(refresh, REFRESH)

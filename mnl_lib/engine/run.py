@@ -14,10 +14,9 @@ from ..market import MixedMarket
 from ..policies import Policy
 from . import loop
 from .customers import prepare_offer
-from .own_code import PolicyError, Prints
+from .own_code import Prints
 from .refresh import built_in
-from .shelf import EPOCHS, INDEX, SOLD, new_table
-from .tournament import new_tournament
+from .shelf import EPOCHS, INDEX, SOLD, new_shelf
 
 SLICE = 0.02  # Seconds in one compiled call, during which Ctrl-C goes unseen.
 
@@ -124,15 +123,8 @@ class EpochRun(Run):
         super().__init__(job, seed, j)
         market, policy = job.market, job.policy
         self.L = log_term(market.n, job.T)
-        self.table = new_table(market.r)
-        self.items = np.arange(market.n, dtype=np.int64)
-        self.state = (
-            self.status,
-            self.table,
-            self.items,
-            new_tournament(market.n),
-            self.cumulative,
-        )
+        self.shelf = new_shelf(market.r, market.K, policy.random)
+        self.table, self.items = self.shelf[:2]
         self.refresh = refresh or built_in(type(policy).index, policy.lazy)
         self.opening = iter(policy.opening(market.n, market.K, job.T))
         self.holding, self.phase_end = False, 0
@@ -149,14 +141,13 @@ class EpochRun(Run):
         policy = self.job.policy
         flags = policy.random, policy.skips_draws, self.holding
         rule = (self.L, *(policy.constants or (0.0, 0.0)), *flags)
-        return rule, self.world, self.state, (self.job.checkpoints, self.curves, self.log), self.rng
+        state = self.status, self.cumulative, self.shelf
+        return rule, self.world, state, (self.job.checkpoints, self.curves, self.log), self.rng
 
     def serve(self, last_customer: int) -> None:
         if self.epochs == self.phase_end:
             self._next_phase()
-        faulty = self.call(loop.compiled_serve(), self.refresh, last_customer, self.phase_end)
-        if faulty >= 0:
-            raise PolicyError(f"{self.job.policy.name} gave the index {self.table[INDEX, faulty]}")
+        self.call(loop.compiled_serve(), self.refresh, last_customer, self.phase_end)
         if self.done and self.log.size and self.job.policy.skips_draws:
             self._draw_skipped()
 
@@ -176,11 +167,12 @@ class EpochRun(Run):
 
     def bookmark(self) -> Callable[[], None]:
         """A function that takes the run back to where it stands now."""
-        arrays, draws = [array.copy() for array in self.state], self.rng.bit_generator.state
+        state = self.status, self.cumulative, *self.shelf
+        arrays, draws = [array.copy() for array in state], self.rng.bit_generator.state
 
         def rewind() -> None:
             self.rng.bit_generator.state = draws
-            for array, saved in zip(self.state, arrays, strict=True):
+            for array, saved in zip(state, arrays, strict=True):
                 array[:] = saved
 
         return rewind
@@ -205,7 +197,8 @@ class EpochRun(Run):
         if k == self.status["k"][0] and wanted[:k].all():
             return
         order = np.argsort(~wanted, kind="stable")
-        self.items[:], self.table[:], self.status["k"] = self.items[order], self.table[:, order], k
+        self.items[:], self.table[:, : len(order)] = self.items[order], self.table[:, order]
+        self.status["k"] = k
         r, u, shares, _, best = self.world
         gap = best - prepare_offer(self.cumulative, r, u, shares, self.items, k)
         loop.note_new_offer(self.status[0], self.t, gap)

@@ -109,8 +109,8 @@ def _repair(tree: Tree, x: float) -> None:
 
 
 @inlined
-def highest(tree: Tree, x: float) -> tuple[int, float]:
-    """The number of the highest line at x, and its height."""
+def highest(tree: Tree, x: float) -> int:
+    """The number of the highest line at x."""
     if _has_lapsed(tree, ONE, x):
         _repair(tree, x)
-    return tree[1]["who"], _standing(tree, ONE, x)[0]
+    return tree[1]["who"]
