@@ -62,6 +62,24 @@ def test_seller_meets_the_customers_of_the_compiled_engine():
     assert mnl.SellerPolicy(mnl.Seller, "Plain").label == "Plain"
 
 
+class Believing(mnl.UCB):
+    def index(N, purchases, L, a, b):
+        return min(1, purchases / N) if N else 1
+
+
+class BelievingAt(mnl.KLUCB):
+    def index_at(self, N, purchases, L, rng=None):
+        return min(1, purchases / N) if N else 1
+
+
+@pytest.mark.parametrize("policy", [Believing(), BelievingAt()], ids=["index", "index_at"])
+def test_a_subclass_of_a_policy_runs_by_its_own_rule_and_has_no_proof(policy):
+    market = mnl.markets.uniform(5, 1)
+    hers, greedy = mnl.sweep([(market, policy, 500), (market, mnl.Greedy(), 500)], runs=3)
+    np.testing.assert_array_equal(hers.regret, greedy.regret)
+    assert hers.policy.label == f"{type(policy).__name__}, no proof here"
+
+
 def test_customers_follow_the_model():
     sold = mnl.simulate(MIXED, Fixed, 40_000).sold[0, [0, 2]]
     assert np.abs(sold - 40_000 * MIXED.probabilities([0, 2])[:2]).max() < 400  # Four deviations.

@@ -25,6 +25,12 @@ def is_seller(policy: Any) -> bool:
     return isinstance(made, type) and not issubclass(made, Policy)
 
 
+def is_rewritten(policy: Any) -> bool:
+    """Is this of a reader's subclass that replaces a rule, which only a `Seller` would ask?"""
+    hers = [kind for kind in type(policy).__mro__ if not kind.__module__.startswith("mnl_lib.")]
+    return any({"index", "index_at", "renews", "fixed_set"} & vars(kind).keys() for kind in hers)
+
+
 class SellerPolicy(OwnPolicy):
     """A policy from a class made as `MySeller(r, K, T, rng)`, or from a `partial` of one."""
 
@@ -57,7 +63,7 @@ class SellerPolicy(OwnPolicy):
 
     @property
     def proved(self) -> bool:
-        return getattr(self.runs, "proved", False)
+        return getattr(self.runs, "proved", False) and not is_rewritten(self.runs)
 
     @property
     def assumes_small_u(self) -> bool:  # type: ignore[override]

@@ -1,6 +1,7 @@
 """Check a request for runs, before any compiled code sees it."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,9 @@ from numpy.typing import ArrayLike
 from .. import _validate
 from ..market import MixedMarket
 from ..policies import NaiveUCB, Policy
+from ..seller import Seller
 from .naive import NaiveRun, arms
-from .own_class import SellerPolicy, SellerRun, is_seller
+from .own_class import SellerPolicy, SellerRun, is_rewritten, is_seller
 from .own_index import IndexPolicy
 from .own_index_runs import CompiledIndexRun, PlainIndexRun
 from .run import EpochRun, Job, Run
@@ -27,6 +29,8 @@ Experiment = tuple[MixedMarket, PolicyLike, int]
 
 def as_policy(policy: PolicyLike) -> Policy:
     """A `Policy` from whatever `simulate` takes: one as it is, an index function, or a class."""
+    if isinstance(policy, Policy) and is_rewritten(policy):
+        return SellerPolicy(partial(Seller, policy=policy), type(policy).__name__)
     if isinstance(policy, Policy):
         return policy
     if is_seller(policy):
