@@ -66,7 +66,7 @@ def trial(function: Callable[..., Any], *arguments: Any, seconds: float = SECOND
 
     A trace function keeps the time, since signals reach neither Windows nor other threads.
     """
-    spent, last, wall = 0.0, time.thread_time(), time.monotonic()
+    spent, last, wall, handled = 0.0, time.thread_time(), time.monotonic(), sys.exception()
 
     def on_line(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal spent, last, wall
@@ -76,7 +76,9 @@ def trial(function: Callable[..., Any], *arguments: Any, seconds: float = SECOND
             spent += min(max(now - last, (clock - wall) / 10), LONGEST_STEP)
             last, wall = now, clock
             # Python lets a trace function raise only once, so wait for a line outside any `try`.
-            if spent > seconds and (spent > 1.5 * seconds or not _in_a_try(frame)):
+            # Leaving from an `except` would tie its error to every later one in the notebook.
+            safe = spent > seconds and sys.exception() is handled and not _in_a_try(frame)
+            if safe or spent > 1.5 * seconds:
                 raise Endless
         return on_line
 
