@@ -6,6 +6,7 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -13,8 +14,10 @@ from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import websocket
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+PATIENCE = 120  # Seconds, for anything to happen on a busy machine.
+expect.set_options(timeout=1000 * PATIENCE)
 _FOUND = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, _FOUND), None)
 FIREFOX = os.environ.get("FIREFOX") or shutil.which("firefox-esr") or shutil.which("firefox")
@@ -40,7 +43,7 @@ def open_page(**screen):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | screen)
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(1000 * PATIENCE)
         page.outside = []
         page.route(
             lambda url: url.startswith("http") and urlsplit(url).hostname != "127.0.0.1",
@@ -50,10 +53,15 @@ def open_page(**screen):
         browser.close()
 
 
+def _listens(address):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", urlsplit(address).port)) == 0
+
+
 def _announced(process, log, pattern):
-    """Wait for a process to print something."""
-    deadline = time.monotonic() + 120
-    while not (found := re.search(pattern, log.read_text())):
+    """Wait for a process to print its address, and then to listen there."""
+    deadline = time.monotonic() + PATIENCE
+    while not ((found := re.search(pattern, log.read_text())) and _listens(found[0])):
         assert process.poll() is None and time.monotonic() < deadline, log.read_text()
         time.sleep(0.2)
     return found[0]
@@ -65,16 +73,16 @@ class Firefox:
     KEYS = {"Enter": "\ue007", "End": "\ue010", "Home": "\ue011"}
     KEYS |= {"ArrowLeft": "\ue012", "ArrowRight": "\ue014"}
 
-    def __init__(self, socket):
-        self.socket, self.ids = socket, itertools.count()
+    def __init__(self, line):
+        self.line, self.ids = line, itertools.count()
         self.call("session.new", capabilities={})
         self.context = self.call("browsingContext.create", type="tab")["context"]
         self.on_page("browsingContext.setViewport", viewport=LAPTOP)
 
     def call(self, method, **params):
         id = next(self.ids)
-        self.socket.send(json.dumps({"id": id, "method": method, "params": params}))
-        while (reply := json.loads(self.socket.recv())).get("id") != id:
+        self.line.send(json.dumps({"id": id, "method": method, "params": params}))
+        while (reply := json.loads(self.line.recv())).get("id") != id:
             pass
         assert reply["type"] == "success", reply
         return reply["result"]
@@ -94,7 +102,7 @@ class Firefox:
         return json.loads(result["result"]["value"])
 
     def wait_for_function(self, expression):
-        deadline = time.monotonic() + 120
+        deadline = time.monotonic() + PATIENCE
         while not self.evaluate(f"!!({expression})"):
             assert time.monotonic() < deadline, expression
             time.sleep(0.1)
@@ -131,9 +139,9 @@ def open_firefox(scratch):
         process = subprocess.Popen([*command, "--remote-debugging-port=0"], stdout=out, stderr=out)
     try:
         address = _announced(process, log, r"ws://127\.0\.0\.1:\d+")
-        socket = websocket.create_connection(f"{address}/session", 120, suppress_origin=True)
-        yield Firefox(socket)
-        socket.close()
+        line = websocket.create_connection(f"{address}/session", PATIENCE, suppress_origin=True)
+        yield Firefox(line)
+        line.close()
     finally:
         process.terminate()
         process.wait(60)

@@ -2,7 +2,10 @@ import io
 import os
 import subprocess
 import tarfile
+import tempfile
+from functools import partial
 
+import nbval.kernel
 import pytest
 import tqdm  # noqa: F401  It reads its settings on import, so this process keeps its bars.
 from browsing import CHROMIUM, open_page
@@ -15,6 +18,18 @@ NO_HISTORY = f"this is no full clone, so it lacks {FIRST_RELEASE}: run `git fetc
 def book_cache(tmp_path_factory):
     """Keep the book's frames out of the home folder."""
     os.environ.setdefault("MNL_CACHE", str(tmp_path_factory.mktemp("cache")))
+
+
+def pytest_configure(config):
+    """A kernel picks its ports a second before it binds them, and another worker may be quicker.
+
+    So nbval's kernels use socket files where there are any.
+    """
+    if os.name == "posix":
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        sockets = {"transport": "ipc", "ip": f"{folder.name}/kernel"}
+        nbval.kernel.KernelManager = partial(nbval.kernel.KernelManager, **sockets)
 
 
 def pytest_runtest_setup(item):
