@@ -72,7 +72,7 @@ class MixedMarket:
 
     def probabilities(self, S: Items) -> Floats:
         """The chance of each item of S, in the order given, and last the chance of no purchase."""
-        weights = np.c_[self.segments[:, self.items(S)], np.ones(len(self.shares))]
+        weights = np.column_stack([self.segments[:, self.items(S)], np.ones(len(self.shares))])
         return self.shares @ (weights / weights.sum(axis=1, keepdims=True))
 
     def revenue(self, S: Items) -> float:
@@ -83,7 +83,8 @@ class MixedMarket:
         """The item that each customer buys from S, or NO_PURCHASE (-1)."""
         items = self.items(S)
         darts = generator(seed).random(_validate.whole("customers", customers, 0, MAX_CUSTOMERS))
-        edges = np.roll(self.probabilities(items), 1).cumsum()[:-1]  # No purchase comes first.
+        chances = self.probabilities(items)
+        edges = np.append(chances[-1], chances[:-1]).cumsum()[:-1]  # No purchase comes first.
         return np.append(NO_PURCHASE, items)[edges.searchsorted(darts, "right")]
 
     @cached_property

@@ -20,7 +20,7 @@ def shop(K: int = 3) -> Market:
 
 
 def graded(n: int, K: int) -> Market:
-    """The dearer the item, the less it is liked, so a first optimistic guess is wrong."""
+    """The more expensive the item, the less it is liked, so a first optimistic guess is wrong."""
     n = _validate.whole("n", n, 1, MAX_GENERATED_ITEMS)
     return Market(np.linspace(1, 0.55, n), np.linspace(0.05, 0.5, n), K)
 
