@@ -99,7 +99,7 @@ def test_the_curves_cross():
 
 def test_the_race_goes_on_without_the_naive_policy():
     _, caption = ch06.race.render(n=100, K=10, T=1000)
-    assert "Naive UCB is not run" in caption and "MNL-UCB" in caption
+    assert "naive UCB is not run" in caption and "MNL-UCB" in caption
 
 
 def test_the_assembled_algorithm_matches_the_simulator():
