@@ -51,7 +51,7 @@ def first_failure(limits):
 
     setting = claims.setting.Setting(T=1_500)
     for id, limit in limits.items():
-        for row, part in enumerate(islice(claims.results.rows(claims.LEDGER[id], setting), limit)):
+        for row, part in enumerate(islice(claims.outcome.rows(claims.LEDGER[id], setting), limit)):
             if not part.held:
                 return id, row, part.what
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -155,7 +156,9 @@ def test_the_largest_market_of_your_own():
 def test_a_grid_accepts_a_false_constant():
     constant, m = 0.16993, 10**6
     assert constant > math.log(32 / 27)
-    assert all(part.passed for part in claims.LEDGER["C4"].check(Setting(), constant=constant))
+    false = replace(claims.LEDGER["C4"], slip={"/8": rf"\times{constant}"}).falsified()
+    upper, lower, library = claims.outcome.rows(false, Setting())
+    assert upper.passed and lower.passed and not library.held
     assert bounds.log_upper_tail(2, 1, m) > bounds.log_simple_bound(2, 1, m, constant)
 
 

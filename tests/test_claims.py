@@ -10,10 +10,10 @@ import pytest
 
 import mnl_lib as mnl
 from mnl_lib import claims
-from mnl_lib.claims import display, evidence, ledger
+from mnl_lib.claims import evidence, ledger, table
 from mnl_lib.claims.algebra import Algebra
 from mnl_lib.claims.evidence import Method, always, compare, sampled
-from mnl_lib.claims.formulas import Formula, Misquoted, spaced
+from mnl_lib.claims.latex import Formula, Misquoted, spaced
 from mnl_lib.claims.report import verify_command
 
 TRUE = [id for id, claim in claims.LEDGER.items() if not claim.is_shortcut]
@@ -37,7 +37,10 @@ def test_the_claim_passes(report, id):
 
 @pytest.mark.parametrize("id", TRUE)
 def test_the_same_check_rejects_the_false_neighbour(neighbours, id):
-    assert neighbours[id].neighbour
+    claim = neighbours[id].claim
+    assert claim.is_neighbour and claim.neighbour
+    assert all(right in claims.LEDGER[id].statement for right in claim.slip)
+    assert not any("can read" in row.what for row in neighbours[id].evidence)
     # That the library's formula differs from the neighbour's would be no reason.
     assert any(not row.held and "library" not in row.what for row in neighbours[id].evidence)
 
@@ -185,7 +188,7 @@ def test_no_number_of_a_true_statement_can_be_changed_unnoticed(monkeypatch):
             changed = replace(claim, statement=f"{head}{int(number[0]) + 1}{tail}")
             monkeypatch.setitem(claims.LEDGER, id, changed)
             with np.errstate(all="ignore"):
-                if all(row.held for row in claims.results.rows(claim, setting)):
+                if all(row.held for row in claims.outcome.rows(changed, setting)):
                     unnoticed.append((id, head[-20:]))
         monkeypatch.undo()
     assert not unnoticed
@@ -211,7 +214,7 @@ def test_comparisons_fail_when_they_should():
 def test_rounding_errors_do_not_reach_the_table():
     def row(relation, noise):
         observed = np.array([0.3125, 0.125]) + noise
-        return display.cells(compare("", Method.EXACT, observed, relation, [0.3125, 0.125]))
+        return table.cells(compare("", Method.EXACT, observed, relation, [0.3125, 0.125]))
 
     for relation in "=≤":
         assert row(relation, 0) == row(relation, [1e-15, -1e-15]) == row(relation, [-1e-15, 1e-15])
@@ -279,10 +282,10 @@ def test_verify_prints_a_table(capsys):
 
 
 def test_verify_prints_strict_json_and_reports_a_failure(capsys, monkeypatch):
-    def untested(setting):
+    def untested(claim, setting):
         yield compare("nothing", Method.GRID, [], "≤", [])
 
-    monkeypatch.setitem(ledger._CHECKS, "M3", (untested, None))
+    monkeypatch.setitem(ledger.CHECKS, "M3", untested)
     assert verify_command(["M3", "C2", "X6"], 0, True) == 1
     rows = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
     assert {row["id"]: row["passed"] for row in rows} == {"M3": False, "C2": True, "X6": True}
@@ -306,5 +309,5 @@ def test_the_case_on_show_is_a_telling_one(report, neighbours):
     for id in ("M1", "E1", "E2"):
         assert 0 < report[id].evidence[0].claimed < 1
     for part in (part for id in TRUE for part in neighbours[id].evidence if not part.held):
-        _, _, observed, claimed, *_ = display.cells(part)
+        _, _, observed, claimed, *_ = table.cells(part)
         assert observed != claimed[2:], part

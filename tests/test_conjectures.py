@@ -120,6 +120,46 @@ def test_code_that_cannot_be_followed_never_gives_a_counterexample():
     assert not found.passed and special.lambertw(y := found.tightest["y"]).real > 0.999 * y
 
 
+@pytest.mark.parametrize(
+    ("small", "large"),
+    [
+        (lambda x: x * (1 - x) - x * log(x), lambda x: stats.bernoulli.entropy(x)),
+        (lambda x: 0.4 * x, lambda x: stats.foldnorm.cdf(x, 1)),  # SciPy gives 0 at 10⁻¹⁷.
+    ],
+)
+def test_cancellation_inside_scipy_refutes_nothing(small, large):
+    assert conjecture(small, "<=", large, **UNIT).passed
+
+
+def test_a_far_tail_from_scipy_is_still_trusted():
+    def mills(x):  # The classical bound has 1 in place of 0.97. This one fails from x = 8 or so.
+        return exp(-x * x / 2) / sqrt(2 * math.pi) * x / (0.97 + x * x)
+
+    x = conjecture(lambda x: stats.norm.sf(x), ">=", mills, x=(0, 10)).counterexample["x"]
+    assert math.erfc(x / sqrt(2)) / 2 < mills(x) < 1e-14
+
+
+def test_a_dip_beside_a_line_of_zeros():
+    def dip(x, y):
+        return (x - y) ** 2 * ((x - 0.62) ** 2 + (y - 0.6) ** 2 - 1e-6)
+
+    assert dip(**conjecture(dip, ">=", 0, x=(0, 1), y=(0, 1)).counterexample) < 0
+
+
+def test_a_thin_hypothesis():
+    ring = SQUARE | {"given": lambda a, b: abs(a * a + b * b - 1) <= 1e-7}
+    found = conjecture(lambda a, b: a + b, "<=", 1.414, **ring)
+    assert ring["given"](**found.counterexample) and sum(found.counterexample.values()) > 1.414
+    assert found.best_constant == pytest.approx(sqrt(2) / 1.414)
+    with pytest.raises(ValueError, match="too thin"):
+        conjecture(lambda a, b: a + b, "<=", 1.4, **SQUARE, given=lambda a, b: a * a + b * b == 1)
+
+
+def test_a_power_too_large_to_work_out_is_left_out():
+    found = conjecture(lambda n: n * n, "<=", lambda n: 2**n, n=range(4, 10**12))
+    assert found.passed and found.left_out
+
+
 def test_rounding_that_builds_up_in_a_loop_of_plain_floats():
     def tenths(n):
         total = 0

@@ -1,21 +1,15 @@
-"""The claim ledger: every step of the course, stated once and checked in a way that can fail."""
+"""The claim ledger: every step of the course, stated once and checked in a way that can fail.
 
-# Importing a topic registers its checks.
-from . import (  # noqa: F401
-    attempts,
-    concentration,
-    counts,
-    foundations,
-    lower,
-    model,
-    optimisation,
-    regret,
-    sharper,
-)
+A claim's text is in `statements.toml`. Its check, in `checks/`, quotes formulas from that text and
+yields rows of `evidence` about the markets and runs of a `setting`. A `report` gathers the rows.
+"""
+
+from . import checks  # noqa: F401
 from .conjectures import Finding, conjecture, every_epoch
 from .evidence import Evidence, Method
 from .ledger import LEDGER, Claim, dependants, state
-from .results import Outcome, Report, check
+from .outcome import Outcome
+from .report import Report, check
 from .setting import ASSUMPTIONS
 
 __all__ = [

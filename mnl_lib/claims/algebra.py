@@ -3,7 +3,7 @@
 from typing import Any
 
 from .evidence import Evidence, Method
-from .formulas import Arithmetic, Formula
+from .latex import Arithmetic, Formula
 
 EFFORT = 1_000_000  # In z3's own steps, so that a verdict does not depend on the machine's speed.
 
@@ -65,25 +65,15 @@ class Algebra:
         """Do the hypotheses imply the conclusion? If nothing satisfies them, that is no test."""
         possible, _ = self._solve()
         answer, solver = self._solve(self.z3.Not(conclusion))
-        refuted, tested = (
-            answer == self.z3.sat,
-            possible == self.z3.sat and answer != self.z3.unknown,
-        )
-        values = [
-            f"{name} = {self._exactly(solver.model().eval(unknown, model_completion=True))}"
-            for name, unknown in self.unknowns.items()
-            if refuted
-        ]
-        numbers = float(refuted), "=", 0, -float(refuted)
-        evidence = Evidence(what, Method.DECIDED, *numbers, int(tested), "steps", not refuted)
-        return evidence._replace(counterexample=", ".join(values))
+        refuted = answer == self.z3.sat
+        settled = possible == self.z3.sat and answer != self.z3.unknown
+        return _row(what, refuted, settled, self._values(solver.model()) if refuted else "")
 
     def sharp(self, *tighter: Any) -> Evidence:
         """Has each of these conclusions, with a constant tightened by 1%, a counterexample?"""
         answers = [self._solve(self.z3.Not(conclusion))[0] for conclusion in tighter]
-        spare, tested = float(self.z3.unsat in answers), int(self.z3.unknown not in answers)
-        what = "tightened by 1%, the step fails"
-        return Evidence(what, Method.DECIDED, spare, "=", 0, -spare, tested, "steps", not spare)
+        spare, settled = self.z3.unsat in answers, self.z3.unknown not in answers
+        return _row("tightened by 1%, the step fails", spare, settled)
 
     def _solve(self, *more: Any) -> tuple[Any, Any]:
         solver = self.z3.With("qfnra-nlsat", reorder=False, ctx=self.context).solver()
@@ -91,10 +81,18 @@ class Algebra:
         solver.add(*self.hypotheses, *more)
         return solver.check(), solver
 
-    def _exactly(self, value: Any) -> str:
-        """A fraction, or the first digits of an irrational number."""
-        return (
-            str(value)
-            if self.z3.is_rational_value(value)
-            else value.as_decimal(9).replace("?", "…")
-        )
+    def _values(self, model: Any) -> str:
+        """Each unknown as a fraction, or as the first digits of an irrational number."""
+        parts = []
+        for name, unknown in self.unknowns.items():
+            value = model.eval(unknown, model_completion=True)
+            if not self.z3.is_rational_value(value):
+                value = value.as_decimal(9).replace("?", "…")
+            parts.append(f"{name} = {value}")
+        return ", ".join(parts)
+
+
+def _row(what: str, failed: bool, settled: bool, counterexample: str = "") -> Evidence:
+    numbers = float(failed), "=", 0, -float(failed)
+    row = Evidence(what, Method.DECIDED, *numbers, int(settled), "steps", not failed)
+    return row._replace(counterexample=counterexample)

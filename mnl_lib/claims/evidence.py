@@ -1,7 +1,7 @@
 """What a check returns, and the few kinds of comparison that all checks are made of."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -50,11 +50,7 @@ class Evidence(NamedTuple):
         return self.held and self.tested > 0
 
 
-def symbol(relation: str) -> str:
-    """The relation as the tables write it: "<=" is ≤."""
-    if not isinstance(relation, str) or relation not in RELATIONS:
-        raise ValueError(f"relation must be one of {', '.join(RELATIONS)}; got {relation!r}")
-    return RELATIONS[relation]
+Rows = Iterator[Evidence]
 
 
 def _flat(*values: Any) -> list[Any]:
@@ -72,6 +68,20 @@ def _first_least(values: Any) -> int:
     return int(np.argmax(values <= values.min() + TOLERANCE * (1 + abs(values.min()))))
 
 
+def _telling(relation: str, claimed: Any, room: Any, holds: Any, counts: Any, log: bool) -> int:
+    """Which case to show: the tightest, unless that would tell the reader nothing."""
+    if holds.all():
+        among = counts if counts.any() else holds
+        # In an identity the errors are mere rounding: show a large case, and "1 = 1" last of all.
+        order = np.where(abs(claimed - 1) < VISIBLE, 1, -abs(claimed)) if relation == "=" else room
+    elif log:  # A broken tail bound is worst at 1e-9000 or so: show the likeliest visible breach.
+        visible = ~holds & (room < -VISIBLE)
+        among, order = visible if visible.any() else ~holds, -claimed
+    else:
+        among, order = ~holds, room
+    return int(np.flatnonzero(among)[_first_least(order[among])])
+
+
 def compare(
     what: str,
     method: Method,
@@ -87,44 +97,48 @@ def compare(
 
     `counts` marks the cases that really test the claim. The others must hold too.
     """
-    relation, method = symbol(relation), Method(method)
+    if relation not in RELATIONS:
+        raise ValueError(f"relation must be one of {', '.join(RELATIONS)}; got {relation!r}")
+    relation, method = RELATIONS[relation], Method(method)
     observed, claimed, counts = _flat(observed, claimed, counts)
     if not len(observed):
         return Evidence(what, method, math.nan, relation, math.nan, math.nan, 0, unit, True)
     with np.errstate(invalid="ignore"):
         room = np.where(observed == claimed, 0, claimed - observed)
-    room = -abs(room) if relation == "=" else room if relation in "≤<" else -room
+    if relation not in "≤<":
+        room = -abs(room) if relation == "=" else -room
     rounded = method is not Method.FRACTIONS
     size = np.nan_to_num(abs(claimed.astype(float)), posinf=0)  # Infinity excuses nothing.
     allowance = TOLERANCE * (1 + size) if rounded else 0
     holds = room > allowance if relation in "<>" else room >= -allowance
-    shown = np.flatnonzero(~holds if not holds.all() else counts if counts.any() else holds)
-    if relation == "=" and holds.all():
-        # The errors are mere rounding: show a large case, and "1 = 1" only as a last resort.
-        order = np.where(abs(claimed - 1) < VISIBLE, 1, -abs(claimed))
-    elif log and not holds.all():
-        # A broken tail bound is worst at 1e-9000 or so: show the likeliest breach that is visible.
-        visible = shown[room[shown] < -VISIBLE]
-        order, shown = -claimed, visible if len(visible) else shown
-    else:
-        order = room
-    j = shown[_first_least(order[shown])]
+    j = _telling(relation, claimed, room, holds, counts, log)
     numbers = float(observed[j]), relation, float(claimed[j]), float(room[j])
     tested, held = int(counts.sum()), bool(holds.all())
     return Evidence(what, method, *numbers, tested, unit, held, log, rounded)
 
 
-def compare_pairs(
-    what: str, method: Method, pairs: Sequence[tuple[Any, Any]], relation: str, unit: str = "cases"
-) -> Evidence:
-    """`compare`, for a list of (observed, claimed)."""
-    return compare(what, method, [a for a, _ in pairs], relation, [b for _, b in pairs], unit)
+def equal(what: str, method: Method, pairs: Sequence[Any], unit: str = "cases") -> Evidence:
+    """Require the two halves of each pair, numbers or arrays, to be equal."""
+    flat = [np.broadcast_arrays(*pair) for pair in pairs or [([], [])]]
+    observed, claimed = (np.concatenate(half, axis=None) for half in zip(*flat, strict=True))
+    return compare(what, method, observed, "=", claimed, unit)
 
 
 def agrees(what: str, *pairs: Any) -> Evidence:
     """Require each of the library's formulas to give what the statement's does, pair by pair."""
-    ours, stated = np.concatenate([_flat(*pair) for pair in pairs], axis=1)
-    return compare(f"the library's {what}", Method.GRID, ours, "=", stated, "points")
+    return equal(f"the library's {what}", Method.GRID, pairs, "points")
+
+
+def tails(what: str, log_tail: Any, log_bound: Any) -> Evidence:
+    """An exact tail against its bound. Only bounds below 0.4 count as tests."""
+    counts = log_bound < math.log(0.4)
+    return compare(what, Method.TAILS, log_tail, "≤", log_bound, "tails", counts=counts, log=True)
+
+
+def proof_gives(log_ratio: Any, source: str) -> Evidence:
+    """A true tail is far below its bound, so test the step where it is tight: in the proof."""
+    ratio = np.exp(np.minimum(log_ratio, 700))
+    return compare(f"what {source} give, over the bound", Method.GRID, ratio, "=", 1, "points")
 
 
 def always(what: str, method: Method, holds: Any, unit: str = "cases") -> Evidence:

@@ -1,37 +1,12 @@
-"""The ledger: each statement, joined to its check and its false neighbour."""
+"""The statements, what each rests on, and the register of their checks."""
 
-import re
 import tomllib
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any
 
-from .evidence import Evidence
-from .formulas import Formula, Misquoted, spaced
-
-Check = Callable[..., Iterable[Evidence]]
-Slip = dict[str, str] | None  # Symbols of a statement, and what a false neighbour writes for them.
-
-
-class Neighbour(NamedTuple):
-    """A false statement close to a true one, and the arguments that turn the check on it."""
-
-    statement: str
-    arguments: dict[str, Any]
-
-
-_CHECKS: dict[str, tuple[Check, Neighbour | None]] = {}
-
-
-def checks(id: str, neighbour: str = "", /, **arguments: Any) -> Callable[[Check], Check]:
-    """Make the decorated function the check of a claim. With `arguments` it checks `neighbour`."""
-
-    def register(check: Check) -> Check:
-        _CHECKS[id] = check, Neighbour(neighbour, arguments) if neighbour else None
-        return check
-
-    return register
+from . import latex
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +17,23 @@ class Claim:
     rests_on: tuple[str, ...]  # For a shortcut: the true claims that it distorts.
     statement: str
     counterexample: str = ""
+    neighbour: str = ""  # A false statement close to this one, in words.
+    slip: dict[str, str] = field(default_factory=dict, compare=False)  # The edits that give it.
+    is_neighbour: bool = False
+
+    def quote(self, words: str, **terms: str) -> tuple[latex.Formula, ...]:
+        """Find `words` in the statement, and return the formulas that stand at each "?" in them.
+
+        "…" skips any text. `terms` gives a name to what is not arithmetic, such as a sum.
+        """
+        return latex.quote(self.statement + self.counterexample, words, **terms)
+
+    def falsified(self) -> "Claim":
+        """The false neighbour, which the same check must reject."""
+        statement = self.statement
+        for right, wrong in self.slip.items():
+            statement = statement.replace(right, wrong)
+        return replace(self, statement=statement, is_neighbour=True)
 
     @property
     def is_shortcut(self) -> bool:
@@ -57,14 +49,6 @@ class Claim:
     def assumes_small_u(self) -> bool:
         """Does the statement take u ≤ 1? From C3 on all do, but for P5 and the lower bound."""
         return self.id[0] in "CPB" and self.id not in ("C1", "C2", "P5")
-
-    @property
-    def check(self) -> Check:
-        return _CHECKS[self.id][0]
-
-    @property
-    def neighbour(self) -> Neighbour | None:
-        return _CHECKS[self.id][1]
 
     def __repr__(self) -> str:
         return f"{self.id}. {self.title}{' (false)' if self.is_shortcut else ''}"
@@ -89,25 +73,12 @@ def _read() -> dict[str, Claim]:
 
 
 LEDGER = _read()
+CHECKS: dict[str, Callable[[Claim, Any], Any]] = {}
 
 
-def quote(id: str, words: str, slip: Slip = None, /, **terms: str) -> list[Formula]:
-    """Find `words` in a statement, and return the formulas that stand at each "?" in them.
-
-    "…" skips any text. `terms` gives a name to what is not arithmetic, such as a sum over a set.
-    """
-    wild = {"?": "([^$]+?)", "…": ".*?"}
-    pattern = "".join(wild.get(token, re.escape(f"{token} ")) for token in spaced(words).split())
-    found = re.search(f" {pattern}", f" {spaced(LEDGER[id].statement + LEDGER[id].counterexample)}")
-    if not found:
-        raise Misquoted(f"{id} does not say: {' '.join(words.split())}")
-    edits = {spaced(term): f"{name} " for name, term in terms.items()}
-    edits |= {spaced(right): spaced(wrong) for right, wrong in (slip or {}).items()}
-    any_edit = f"(?<![^ ])({'|'.join(map(re.escape, edits))})"
-    return [
-        Formula(re.sub(any_edit, lambda edit: edits.get(edit[1], ""), text))
-        for text in found.groups()
-    ]
+def checks(id: str) -> Callable[[Any], Any]:
+    """Make the decorated function the check of a claim."""
+    return lambda check: CHECKS.setdefault(id, check)
 
 
 def select(ids: Iterable[str]) -> list[Claim]:

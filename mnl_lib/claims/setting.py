@@ -16,13 +16,19 @@ from ..engine.trace import MAX_CELLS, Trace, record
 from ..market import Market, MixedMarket
 from ..policies import UCB, Policy
 from ..seller import Seller
-from .exact import Exact
 from .ledger import LEDGER
-from .stated import Radius
+from .shops import Items, Shop
 
 SMALL = 7  # Items in a market whose every subset is tried.
 MAX_ITEMS = 1_000
 MAX_UTILITY = 100
+
+# Grids for the tail bounds.
+SIZES = np.array([1, 2, 3, 5, 10, 30, 100, 300, 1_000, 3_000, 10_000, 100_000])  # m
+SHOP_SIZES = np.array([2, 20, 6e3, 1e7])  # nT
+SHARES = np.linspace(0, 1, 21)
+
+Radius = tuple[Any, Any] | None  # None stands for the radius that C8 states.
 
 NOT_NESTED = Market(np.array([9.5, 9, 7, 4.5]) / 9.5, [0.2, 0.6, 0.3, 5.2], 2)
 TWO_TASTES = MixedMarket(
@@ -115,17 +121,26 @@ class Setting:
         return np.random.default_rng([self.seed, zlib.crc32(purpose.encode())])
 
     @cached_property
-    def shops(self) -> list[Exact]:
+    def shops(self) -> list[Shop]:
         """Markets small enough to enumerate. Eighths make exact ties and zeros common."""
         if self.market:
-            return [Exact(leading(self.market, SMALL, self.market.K))]
+            return [Shop(leading(self.market, SMALL, self.market.K))]
         rng = self.rng("shops")
         ties = Market([1, 0.5, 0.5, 0.25], [1, 0.5, 0, 1], 3)
         drawn = [
             Market(rng.permutation([8, *rng.integers(9, size=5)]) / 8, u / 8, K)
             for K, u in enumerate(rng.integers(9, size=(6, 6)), 1)
         ]
-        return [Exact(market) for market in (markets.shop(), NOT_NESTED, ties, *drawn)]
+        return [Shop(market) for market in (markets.shop(), NOT_NESTED, ties, *drawn)]
+
+    @property
+    def offers(self) -> list[tuple[Shop, Items]]:
+        """The assortments to sample: one item, half of them and all, in up to three shops."""
+        return [
+            (shop, tuple(range(k)))
+            for shop in self.shops[:3]
+            for k in sorted({1, (shop.n + 1) // 2, shop.n})
+        ]
 
     @cached_property
     def run_markets(self) -> list[MixedMarket]:

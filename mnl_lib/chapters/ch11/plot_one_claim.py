@@ -5,7 +5,7 @@ import re
 
 from matplotlib.axes import Axes
 
-from ...claims import LEDGER, Evidence, Method, Outcome, dependants, display
+from ...claims import LEDGER, Evidence, Method, Outcome, dependants, table
 from ...ui import Choice, Explorer, Seed, style
 from .verdicts import TRUE, verdict
 
@@ -44,7 +44,7 @@ def allowed(part: Evidence) -> tuple[float, float]:
 def _panel(ax: Axes, outcome: Outcome) -> None:
     rows = max(len(outcome.evidence), MIN_ROWS)
     for row, part in enumerate(outcome.evidence):
-        what, method, observed, claimed, slack, tested = map(_powers, display.cells(part))
+        what, method, observed, claimed, slack, tested = map(_powers, table.cells(part))
         low, high = allowed(part)
         y, line = -row - 0.68, rows / 20.7  # The height of a line of type.
         ax.plot([-1.1, 1.1], [y, y], color=style.PALE, linewidth=1)
@@ -60,10 +60,11 @@ def _panel(ax: Axes, outcome: Outcome) -> None:
             numbers, slack, how = observed, "", method
         ax.text(1.1, y + 0.85 * line, numbers, size=10.5, ha="right", color=ink)
         ax.text(-1.1, y + 0.85 * line, slack, size=10.5, color=ink)
-        if not outcome.neighbour:
+        if not outcome.claim.is_neighbour:
             ax.text(-3.4, y + 0.85 * line, what, size=10.5)
             ax.text(-3.4, y - 0.25 * line, how, size=10.5, color="#555555")
-    name = f"{outcome.claim.id}′, its false neighbour" if outcome.neighbour else "As stated"
+    claim = outcome.claim
+    name = f"{claim.id}′, its false neighbour" if claim.is_neighbour else "As stated"
     ax.set(xlim=(-1.1, 1.1), ylim=(-rows, 0), yticks=[], title=f"{name}: {outcome.verdict}")
     ax.set_xticks([-0.75, 0, 0.75], ["−75%", "claimed", "+75%"])
     ax.set_xlabel("observed − claimed, over the larger")
@@ -75,10 +76,9 @@ def _draw(left: Axes, right: Axes, id: str, seed: int) -> str:
     _panel(left, verdict(id, seed, "", False))
     _panel(right, false := verdict(id, seed, "", True))
     found = next((part.counterexample for part in false.evidence if part.counterexample), "")
-    assert claim.neighbour
     return (
         f"{claim!r} (chapter {claim.chapter}). Rests on: {', '.join(claim.rests_on) or 'nothing'}."
-        f" Claims that need it: {len(dependants(id))}. {id}′ says: {claim.neighbour.statement}"
+        f" Claims that need it: {len(dependants(id))}. {id}′ says: {claim.neighbour}"
     ) + f" The algebra fails at {found}." * bool(found)
 
 

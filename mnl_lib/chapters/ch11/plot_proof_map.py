@@ -102,7 +102,7 @@ def _caption(report: Report, false: list[str]) -> str:
         return f"All {len(TRUE)} true claims passed, and all {refuted} shortcuts were refuted."
     if len(false) > 1:
         return f"{len(set(false) & set(report.failed))} of {len(false)} neighbours were rejected."
-    swapped = [f"{id}′ says: {n.statement}" for id in false if (n := LEDGER[id].neighbour)]
+    swapped = [f"{id}′ says: {LEDGER[id].neighbour}" for id in false]
     first = "; ".join(map(repr, (LEDGER[id] for id in report.first_to_fall))) or "none"
     counts = f"{len(report.failed)} failed, and {len(report.undermined)} more lost their proofs."
     if report.untested:

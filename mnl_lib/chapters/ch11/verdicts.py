@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from ...claims import ASSUMPTIONS, LEDGER, Outcome
-from ...claims.results import run
+from ...claims.outcome import run
 from ...claims.setting import Setting
 
 TRUE = [id for id, claim in LEDGER.items() if not claim.is_shortcut]
@@ -18,4 +18,4 @@ def _setting(seed: int, broken: str) -> Setting:
 @lru_cache(maxsize=4096)
 def verdict(id: str, seed: int, broken: str, neighbour: bool) -> Outcome:
     """What `claims.check` would say of one claim. `broken` is "" if nothing is."""
-    return run(LEDGER[id], _setting(seed, broken), neighbour)
+    return run(LEDGER[id].falsified() if neighbour else LEDGER[id], _setting(seed, broken))

@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -65,14 +65,16 @@ class Finding:
         return (self.case.small, self.case.large)[:: self.step] if self.case else None
 
     @property
+    def fails(self) -> bool:
+        return self.case is not None and self.case.excess > 0
+
+    @property
     def passed(self) -> bool:
-        return self.case is not None and self.case.excess <= 0 and not self.gap
+        return self.case is not None and not self.fails and not self.gap
 
     @property
     def counterexample(self) -> Point | None:
-        return (
-            self.tightest if self.case and self.case.excess > 0 and not self.case.guessed else None
-        )
+        return self.case.point if self.case and self.fails and not self.case.guessed else None
 
     @property
     def best_constant(self) -> float | None:
@@ -88,49 +90,38 @@ class Finding:
         return self.passed
 
     def __repr__(self) -> str:
-        fails = self.case is not None and self.case.excess > 0
-        left, right = _apart(self.sides or (0, 0), fails)
-        place, sides = (
-            _place(self.tightest),
-            f"the left side is {left} and the right side is {right}",
-        )
+        return " ".join(self._sentences())
+
+    def _sentences(self) -> Iterator[str]:
+        left, right = _apart(self.sides or (0, 0), self.fails)
+        place = _place(self.tightest)
+        sides = f"the left side is {left} and the right side is {right}"
         if self.counterexample:
-            said = f"Refuted. At {place}, {sides}."
-        elif fails:
-            said = (
-                f"Seems false. At {place}, {sides}. Your code needs real floats, so its rounding"
-                " could not be followed. Check that point by hand."
-            )
+            yield f"Refuted. At {place}, {sides}."
+        elif self.fails:
+            yield f"Seems false. At {place}, {sides}. Your code needs real floats, so its rounding"
+            yield "could not be followed. Check that point by hand."
         elif self.passed:
-            said = (
-                f"No counterexample found. This was a search of {self.searched}, not a proof."
-                f" The tightest case is {place}, where {sides}."
-            )
+            yield f"No counterexample found. This was a search of {self.searched}, not a proof."
+            yield f"The tightest case is {place}, where {sides}."
         else:
-            said = "Undecided." + " No case met the hypothesis and could be computed." * (
-                not self.gap
-            )
+            yield "Undecided."
         if self.gap:
-            said += (
-                f" A side is not a number (NaN) at {_place(self.undefined)}."
-                " Mend the formula, or leave such cases out with given=."
-            )
+            yield f"A side is not a number (NaN) at {_place(self.undefined)}."
+            yield "Mend the formula, or leave such cases out with given=."
+        elif not self.case:
+            yield "No case met the hypothesis and could be computed."
         elif self.undefined:
-            said += (
-                " A side is not a number (NaN) at the very end of a range, as at"
-                f" {_place(self.undefined)}, so that end was only approached."
-            )
-        if self.left_out and not fails:
-            said += (
-                f" Cases that floats cannot settle were left out, such as {_place(self.left_out)}."
-            )
-        if (fails or self.passed) and (c := self.best_constant) is not None:
-            form = f"left {'≤≥'[self.step < 0]} c × right"
+            yield "A side is not a number (NaN) at the very end of a range, as at"
+            yield f"{_place(self.undefined)}. That end was only approached, and has not passed."
+        if self.left_out and not self.fails:
+            yield f"Cases that floats cannot settle were left out, such as {_place(self.left_out)}."
+        if (self.fails or self.passed) and (c := self.best_constant) is not None:
+            form = "left ≤ c × right" if self.step > 0 else "left ≥ c × right"
             if 0 < c < math.inf:
-                said += f" The best constant found for {form} is c = {_apart((c, 1), fails)[0]}."
+                yield f"The best constant found for {form} is c = {_apart((c, 1), self.fails)[0]}."
             else:
-                said += f" No constant c > 0 seems to give {form}."
-        return said
+                yield f"No constant c > 0 seems to give {form}."
 
     def _ipython_display_(self) -> None:
         from IPython.display import Image, display

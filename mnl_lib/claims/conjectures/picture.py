@@ -1,11 +1,12 @@
 """The two sides of a conjecture along each variable, and the room between them."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._validate import Floats
+from .finding import Point
+from .inequality import Inequality
 
 
 class Curve(NamedTuple):
@@ -32,19 +33,34 @@ class Curve(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def draw(curves: Iterable[Curve], step: int) -> Any:
+def along(claim: Inequality, point: Point, name: str, zoom: float = 1) -> Curve:
+    """The two sides along one variable, close enough to the point for a failure to show."""
+    values, log = claim.free[name].around(point[name], zoom)
+    sides = np.full((3, len(values)), np.nan)
+    for column, x in zip(sides.T, values, strict=True):
+        case = claim.case(point | {name: x})
+        if case and case.error <= 0.01 * (abs(case.small) + abs(case.large)):
+            column[:] = case.small, case.large, case.error
+    curve = Curve(name, np.array(values, float), point[name], sides, log)
+    room = np.nan_to_num(curve.room)
+    too_faint = curve.fails.any() and -room.min() < room.max() / 30
+    can_zoom = not log and zoom < 1e6 and len(values) > 30
+    return along(claim, point, name, 3 * zoom) if too_faint and can_zoom else curve
+
+
+@np.errstate(all="ignore")
+def draw(curves: list[Curve], step: int) -> Any:
     """`step` is 1 if the left side is meant to be the smaller one."""
     from matplotlib.figure import Figure
 
     from ...ui import style
     from ...ui.canvas import styled
 
-    if not (curves := list(curves)):
+    if not curves:
         return None
     with styled():
-        figure = Figure(
-            (min(10, 3 + 3.5 * len(curves)) + 3 * len(curves[3:]), 4.2), layout="constrained"
-        )
+        width = min(10, 3 + 3.5 * len(curves)) + 3 * len(curves[3:])
+        figure = Figure((width, 4.2), layout="constrained")
         axes = figure.subplots(2, len(curves), sharex="col", squeeze=False)
         for (top, bottom), curve in zip(axes.T, curves, strict=True):
             left, right = curve.sides[:2][::step]

@@ -7,6 +7,8 @@ No fixed tolerance can tell a narrow counterexample from rounding: at x = 10⁻�
 import math
 import operator
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from numbers import Integral, Real
@@ -16,11 +18,25 @@ import numpy as np
 
 ULP = 2.0**-52
 TINY = 1e-307  # What an underflow can lose.
+MAX_NOISE = 1e-13  # What cancellation among terms of ordinary size can lose.
+MAX_POWER = 10**4  # Of a whole number. Python would work out 2**(10**9) in full.
 MAX_ARRAY = 200  # Longer arrays are too slow to follow entry by entry.
 
 
 class Unsure(BaseException):
     """Rounding hides the answer here. A reader's `except Exception` lets it pass."""
+
+
+@dataclass
+class Notes:
+    """What a search learns from running the reader's code, besides its values."""
+
+    noise: dict[Any, float] = field(default_factory=dict)  # Of functions seen to lose digits.
+    guessed: bool = False  # Some of her own code could not be followed.
+    margin: float = math.nan  # The difference of the two numbers in the last false comparison.
+
+
+NOTES: ContextVar[Notes] = ContextVar("notes")
 
 
 class Rounded(np.lib.mixins.NDArrayOperatorsMixin):
@@ -106,6 +122,8 @@ def _power(a: Rounded, b: Rounded) -> Rounded:
         return _divide(Rounded(1), _power(a, Rounded(-b.value, b.error)))
     if type(b.value) is int and b.value == 2:
         return _multiply(a, a)
+    if type(a.value) is int and abs(a.value) > 1 and b.value > MAX_POWER:
+        raise OverflowError
     return through(operator.pow, (a, b))
 
 
@@ -122,19 +140,19 @@ def extreme(pick: Callable[..., Any], *args: Any, **options: Any) -> Any:
     return Rounded(best.value, max(close, default=0.0))
 
 
-def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool = True) -> Rounded:
-    """Call a function of plain numbers, and see how far the errors of its arguments can move it."""
+def _moved(function: Callable[..., Any], values: list[Any], i: int = 0, step: float = 0) -> Any:
+    """Its value with one argument moved, which is NaN if that leaves its domain."""
+    try:
+        value = function(*values[:i], values[i] + step, *values[i + 1 :])
+    except (ValueError, ZeroDivisionError):
+        return math.nan
+    return math.nan if isinstance(value, complex) else rounded(value).value
+
+
+def through(function: Callable[..., Any], args: Sequence[Any]) -> Rounded:
+    """Call an accurate function, and see how far the errors of its arguments can move it."""
     numbers = [rounded(arg) for arg in args]
-    values = [x.value for x in numbers]
-
-    def at(i: int = 0, step: float = 0) -> Any:
-        """Its value with one argument moved, which is NaN if that leaves its domain."""
-        try:
-            value = function(*values[:i], values[i] + step, *values[i + 1 :])
-        except (ValueError, ZeroDivisionError):
-            return math.nan
-        return math.nan if isinstance(value, complex) else rounded(value).value
-
+    at = partial(_moved, function, [x.value for x in numbers])
     # An error below the spacing of floats would not move its argument at all.
     steps = [(i, max(x.error, ULP * abs(x.value))) for i, x in enumerate(numbers) if x.error]
     ends = [(at(i, step), at(i, -step)) for i, step in steps]
@@ -144,15 +162,36 @@ def through(function: Callable[..., Any], args: Sequence[Any], elementary: bool 
     error = sum([max(abs(up - value), abs(down - value)) for up, down in ends])
     if type(value) is int:
         return Rounded(value, error)
-    if math.isinf(value) and any(x.value in (0, 1, -1) and not x.error for x in numbers):
+    exact = {x.value for x in numbers if not x.error}
+    if math.isinf(value) and exact & {0, 1, -1}:
         return Rounded(math.nan)  # A pole, such as ln 0. Any other infinity is an overflow.
-    error += (4 * ULP if elementary else 1e-12) * abs(value)
-    if value or not any(x.value in (0, 1) and not x.error for x in numbers):
-        error += TINY
-    if not elementary:  # Its curvature shows the size of any terms that cancel inside it.
-        steps = [(i, 1e-7 * x) for i, x in enumerate(values) if isinstance(x, float)]
-        error += sum(max(0, abs(at(i, step) + at(i, -step) - 2 * value)) for i, step in steps)
-    return Rounded(value, error)
+    underflow = TINY if value or not exact & {0, 1} else 0
+    return Rounded(value, error + 4 * ULP * abs(value) + underflow)
+
+
+def opaque(function: Callable[..., Any], args: Sequence[Any], name: Any) -> Rounded:
+    """Call a function inside which terms may cancel. It is trusted to twelve digits, less noise.
+
+    Total cancellation looks smooth: at x = 10⁻²⁰, ln(1 + x) is steadily 0. So the noise that a
+    function has shown anywhere in the search counts against it everywhere.
+    """
+    result, values = through(function, args), [rounded(arg).value for arg in args]
+    if type(result.value) is int:
+        return result
+
+    def bend(i: int, share: float) -> float:
+        step = values[i] * (1 + share) - values[i]
+        up, down = _moved(function, values, i, step), _moved(function, values, i, -step)
+        return abs(up + down - 2 * result.value)
+
+    noise, error = NOTES.get().noise, 1e-12 * abs(result.value)
+    bends = {i: bend(i, 1e-7) for i, x in enumerate(values) if isinstance(x, float)}
+    for i, near in bends.items():
+        # At ten times the step, a true curve bends a hundred times as much. Noise does not.
+        if near > 10 * error and bend(i, 1e-6) < 10 * near:
+            noise[name] = max(noise.get(name, 0), min(4 * near, MAX_NOISE))
+    error += sum(near for near in bends.values() if near > 0)  # Not NaN.
+    return Rounded(result.value, result.error + error + noise.get(name, 0))
 
 
 def _compare(relation: Callable[[Any, Any], Any], a: Rounded, b: Rounded) -> bool:
@@ -160,7 +199,9 @@ def _compare(relation: Callable[[Any, Any], Any], a: Rounded, b: Rounded) -> boo
         raise FloatingPointError("a comparison with nan")
     if a is not b and (error := a.error + b.error) and abs(a.value - b.value) <= error:
         raise Unsure
-    return bool(relation(a.value, b.value))
+    if not (holds := bool(relation(a.value, b.value))):
+        NOTES.get().margin = a.value - b.value
+    return holds
 
 
 _OPERATIONS: dict[Any, Callable[..., Any]] = {
@@ -191,4 +232,5 @@ def elementwise(ufunc: Any, *args: Any) -> Any:
         return np.frompyfunc(lambda *each: elementwise(ufunc, *each), len(args), 1)(*arrays)
     if ufunc in _OPERATIONS:
         return _OPERATIONS[ufunc](*map(rounded, args))
-    return through(ufunc, args, elementary=vars(np).get(ufunc.__name__) is ufunc)
+    in_numpy = vars(np).get(ufunc.__name__) is ufunc
+    return through(ufunc, args) if in_numpy else opaque(ufunc, args, ufunc)

@@ -1,12 +1,17 @@
-"""Evidence as text. It must read the same on every machine, so rounding errors never show."""
+"""Outcomes as text, which must read the same on every machine, so rounding errors never show."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from .evidence import TOLERANCE, Evidence, Method
+from .outcome import Outcome
 
 COLUMNS = ["What is compared", "Method", "Observed", "Claimed", "Slack", "Tested"]
+LINE = "    {:<44} {:<22} {:>12} {:>14} {:>12}  {}"
+# In a narrow column, a browser would break "1e-9" at its hyphen.
+_UNBROKEN = str.maketrans(" -", "\N{NO-BREAK SPACE}\N{MINUS SIGN}")
 
 
 def number(x: float, digits: int = 3) -> str:
@@ -57,3 +62,47 @@ def cells(evidence: Evidence) -> list[str]:
         _slack(evidence),
         f"{evidence.tested:,} {evidence.unit.removesuffix('s' * (evidence.tested == 1))}",
     ]
+
+
+def as_markdown(outcomes: Sequence[Outcome]) -> str:
+    """One table for them all, and below it any exact counterexamples."""
+    rows, found = [["Claim", "Verdict", *COLUMNS], [":--"] * 4 + ["--:"] * 4], []
+    for outcome in outcomes:
+        name = f"**{outcome.claim.id}{'′' * outcome.claim.is_neighbour}**"
+        verdict = f"{'✓' if outcome.passed else '✗'} {outcome.verdict.split(',')[0]}"
+        lead = [name, verdict.translate(_UNBROKEN)]
+        for part in outcome.evidence:
+            what, method, *numbers = cells(part)
+            numbers = [cell.translate(_UNBROKEN) for cell in numbers]
+            rows.append([*lead, what if part.passed else f"**✗ {what}**", method, *numbers])
+            lead = ["", ""]
+        found += [f"{name}: {text}" for text in outcome.counterexamples]
+    return "\n\n".join(["\n".join(f"| {' | '.join(row)} |" for row in rows), *found])
+
+
+def as_text(outcome: Outcome) -> str:
+    lines = [f"{outcome.claim.id:<4}{outcome.claim.title}: {outcome.verdict}"]
+    for part in outcome.evidence:
+        line = LINE.format(*cells(part))
+        lines.append(line if part.passed else f"  !{line[3:]}")
+    return "\n".join(lines + [f"    {text}" for text in outcome.counterexamples])
+
+
+def as_json(outcome: Outcome) -> dict[str, Any]:
+    def strict(value: Any) -> Any:  # JSON has no NaN or infinity.
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    claim = outcome.claim
+    return {
+        "id": claim.id,
+        "passed": outcome.passed,
+        "title": claim.title,
+        "chapter": claim.chapter,
+        "shortcut": claim.is_shortcut,
+        "rests_on": claim.rests_on,
+        "evidence": [
+            {name: strict(value) for name, value in part._asdict().items()}
+            | {"passed": part.passed}
+            for part in outcome.evidence
+        ],
+    }

@@ -1,54 +1,40 @@
 """Checks of the choice model, M1 to M4."""
 
-from collections.abc import Iterator
 from itertools import permutations
 
 import numpy as np
 
-from ..bounds import utilities
-from ..engine.simulation import simulate
-from ..market import Market
-from ..policies import UCB
-from . import stated
-from .algebra import Algebra
-from .evidence import Evidence, Method, always, compare, compare_pairs, sampled
-from .exact import Exact, Items
-from .ledger import Slip, checks, quote
-from .setting import TWO_TASTES, Setting
+from ...bounds import utilities
+from ...engine.simulation import simulate
+from ...market import Market
+from ...policies import UCB
+from ..algebra import Algebra
+from ..evidence import Method, Rows, always, compare, equal, sampled
+from ..ledger import Claim, checks
+from ..setting import TWO_TASTES, Setting
+from ..shops import Items, Shop
+from . import _definitions as stated
 
 CUSTOMERS = 200_000
 
 
-def offers(setting: Setting) -> list[tuple[Exact, Items]]:
-    """The assortments to simulate: one item, half of them and all, on up to three markets."""
-    return [
-        (shop, tuple(range(k)))
-        for shop in setting.shops[:3]
-        for k in sorted({1, (shop.n + 1) // 2, shop.n})
-    ]
-
-
-@checks("M1", "Buying nothing has weight 1.1 in place of 1.", slip={"1": "1.1"})
-def probabilities(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    buys, leaves, total = quote("M1", "$p_i(S)=?$ … probability $?$. … add up to ?,", slip)
+@checks("M1")
+def probabilities(claim: Claim, setting: Setting) -> Rows:
+    buys, leaves, total = claim.quote("$p_i(S)=?$ … probability $?$. … add up to ?,")
 
     def law(u: np.ndarray) -> list[float]:
         return [*buys(u=u, U=u.sum()), leaves(U=u.sum())]
 
-    pairs = [
-        pair
-        for shop in setting.shops
-        for S in shop.subsets[1:]
-        for pair in zip(shop.market.probabilities(S), law(shop.arguments[1][list(S)]), strict=True)
-    ]
-    yield compare_pairs("choice probability", Method.EXACT, pairs, "=", "choices")
+    sets = [(shop, S) for shop in setting.shops for S in shop.subsets[1:]]
+    pairs = [(shop.market.probabilities(S), law(shop.utilities[list(S)])) for shop, S in sets]
+    yield equal("choice probability", Method.EXACT, pairs, "choices")
     totals = [shop.market.probabilities(S).sum() for shop in setting.shops for S in shop.subsets]
     yield compare("their sum", Method.EXACT, totals, "=", total(), "sets")
 
     # Every third item is unwanted, so that a sale put down to a neighbour shows at once.
     shelves = [(1 + np.arange(n)) % 3 / (1 + n) for n in (1, 2, 7, 16, 17, 40, 100)]
     markets = [Market(np.ones(len(u)), u, len(u)) for u in shelves]
-    cases = [(shop.market, S) for shop, S in offers(setting)]
+    cases = [(shop.market, S) for shop, S in setting.offers]
     cases += [(market, tuple(range(market.n))) for market in markets]
     rng, seen, claimed = setting.rng("M1"), [], []
     for market, S in cases:
@@ -67,17 +53,18 @@ def probabilities(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield sampled("the same in the simulator", seen, claimed, T, T * len(markets), "customers")
 
 
-@checks("M2", "R(S) is the mean revenue of a customer who buys something.", buyers_only=True)
-def revenue(setting: Setting, buyers_only: bool = False) -> Iterator[Evidence]:
+@checks("M2")
+def revenue(claim: Claim, setting: Setting) -> Rows:
     R = stated.revenue()
 
-    def formula(shop: Exact, S: Items) -> float:
+    def formula(shop: Shop, S: Items) -> float:
         return float(R.exact(ru=shop.score(S, 0), U=shop.U(S)))
 
     pairs = [(s.market.revenue(S), formula(s, S)) for s in setting.shops for S in s.subsets]
-    yield compare_pairs("R(S)", Method.EXACT, pairs, "=", "sets")
+    yield equal("R(S)", Method.EXACT, pairs, "sets")
 
-    rng, cases, seen = setting.rng("M2"), offers(setting), []
+    buyers_only = claim.is_neighbour
+    rng, cases, seen = setting.rng("M2"), setting.offers, []
     for shop, S in cases:
         choices = shop.market.sample(S, CUSTOMERS, rng)
         sales = shop.market.r[choices[choices >= 0]]
@@ -86,29 +73,25 @@ def revenue(setting: Setting, buyers_only: bool = False) -> Iterator[Evidence]:
     yield sampled("mean revenue", seen, claimed, CUSTOMERS, CUSTOMERS * len(cases), "customers")
 
 
-@checks("M3", "The ratio also ignores the rest of S for a mixture of two tastes.", mixture=True)
-def ratios(setting: Setting, mixture: bool = False) -> Iterator[Evidence]:
-    [ratio], pairs = quote("M3", "$u_j>0$, then $p_i(S)/p_j(S)=?$"), []
-    for shop in [Exact(TWO_TASTES)] if mixture else setting.shops:
-        u = shop.arguments[1]
+@checks("M3")
+def ratios(claim: Claim, setting: Setting) -> Rows:
+    [ratio], pairs = claim.quote("$u_j>0$, then $p_i(S)/p_j(S)=?$"), []
+    for shop in [Shop(TWO_TASTES)] if claim.is_neighbour else setting.shops:
+        u = shop.utilities
         for S in shop.subsets:
             p = dict(zip(S, shop.market.probabilities(S), strict=False))
             pairs += [(p[i] / p[j], ratio(u=u[i], u_j=u[j])) for i, j in permutations(S, 2) if u[j]]
-    yield compare_pairs("ratio of two shares", Method.EXACT, pairs, "=", "pairs")
+    yield equal("ratio of two shares", Method.EXACT, pairs, "pairs")
 
 
-@checks(
-    "M4", "An item raises R(S) exactly when its revenue exceeds 0.9 R(S).", slip={"R(S)": "0.9R"}
-)
-def one_more_item(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("M4")
+def one_more_item(claim: Claim, setting: Setting) -> Rows:
     words = r"$u_i>0$. Then $R(S\cup\{i\})>R(S)$ if and only if $r_i>?$"
-    [bar], x = quote("M4", words, slip, R="R(S)"), Algebra()
+    [bar], x = claim.quote(words, R="R(S)"), Algebra()
     ru, U, r, u = x.reals("Σru", "U", "r", "u")
     x.assume(ru >= 0, U >= 0, r >= 0, u > 0)
-    before, after = (
-        x.of(stated.revenue(), ru=ru, U=U),
-        x.of(stated.revenue(), ru=ru + r * u, U=U + u),
-    )
+    before = x.of(stated.revenue(), ru=ru, U=U)
+    after = x.of(stated.revenue(), ru=ru + r * u, U=U + u)
     yield x.decide("the claim, from M2's formula", (after > before) == (r > x.of(bar, R=before)))
 
     agree, pairs = [], []
@@ -121,4 +104,4 @@ def one_more_item(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
                 gain = margin * shop.u[i] / (1 + shop.U(more))
                 pairs.append((market.revenue(more) - market.revenue(S), float(gain)))
     yield always("it helps iff r > R(S)", Method.FRACTIONS, agree, "additions")
-    yield compare_pairs("gain, against (r − R)·p", Method.EXACT, pairs, "=", "additions")
+    yield equal("gain, against (r − R)·p", Method.EXACT, pairs, "additions")

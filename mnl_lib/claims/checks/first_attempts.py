@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .. import bounds
-from .._validate import Floats
-from ..assortment import count_assortments
-from ..engine.simulation import simulate, sweep
-from ..fit import fit_utilities, tally
-from ..market import NO_PURCHASE, Market
-from ..policies import NaiveUCB
-from .evidence import TOLERANCE, Evidence, Method, agrees, always, compare, grid
-from .exact import Items
-from .formulas import Formula
-from .ledger import Slip, checks, quote
-from .setting import Setting
+from ... import bounds
+from ..._validate import Floats
+from ...assortment import count_assortments
+from ...engine.simulation import simulate, sweep
+from ...fit import fit_utilities, tally
+from ...market import NO_PURCHASE, Market
+from ...policies import NaiveUCB
+from ..evidence import TOLERANCE, Method, Rows, agrees, always, compare, grid
+from ..latex import Formula
+from ..ledger import Claim, checks
+from ..setting import Setting
+from ..shops import Items
 
 
 def _choices_of_ucb1(setting: Setting, bonus: Formula) -> Iterator[bool]:
@@ -24,13 +24,8 @@ def _choices_of_ucb1(setting: Setting, bonus: Formula) -> Iterator[bool]:
     UCB1 does not know its horizon, so runs of 1, 2, 3, … customers reveal one run step by step.
     """
     market, J, T = Market([4, 3, 1], [0.3, 1, 0.6], 2), 6, 250
-    runs = sweep(
-        [(market, NaiveUCB(), t + 1) for t in range(T)],
-        1,
-        setting.seed,
-        checkpoints=[],
-        progress=False,
-    )
+    jobs = [(market, NaiveUCB(), t + 1) for t in range(T)]
+    runs = sweep(jobs, 1, setting.seed, checkpoints=[], progress=False)
     paid = np.diff([0, *(run.sold[0] @ market.r / market.r.max() for run in runs)])
     rewards: dict[Items, list[float]] = {}
     for t, (run, reward) in enumerate(zip(runs, paid, strict=True), 1):
@@ -40,13 +35,12 @@ def _choices_of_ucb1(setting: Setting, bonus: Formula) -> Iterator[bool]:
         rewards.setdefault(S, []).append(reward)
 
 
-@checks("N1", "The bound holds with 1/32 in place of 32.", slip={"32": "1/32"})
-def naive(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("N1")
+def naive(claim: Claim, setting: Setting) -> Rows:
     words = r"$r_i\le1$. … $J=\sum_{k=1}^K\binom nk$ … plus $?$. … $\mathrm{Reg}_T\le?$"
-    bonus, bound = quote("N1", words, slip)
-    yield always(
-        "the largest index plays", Method.PATHWISE, [*_choices_of_ucb1(setting, bonus)], "customers"
-    )
+    bonus, bound = claim.quote(words)
+    choices = list(_choices_of_ucb1(setting, bonus))
+    yield always("the largest index plays", Method.PATHWISE, choices, "customers")
 
     J, T = grid([1, 10, 1e6], [2, 1e3, 1e9])
     pulls = (2 * bonus(t=T, pulls=1)) ** 2  # An arm with gap g is pulled pulls/g² + 2 times.
@@ -67,9 +61,9 @@ def naive(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield compare("regret at T = 10⁶", Method.SAMPLED, regret(T), "≤", bound(J=J, T=T), "runs")
 
 
-@checks("N2", "The log-likelihood is concave in u itself.", in_logs=False)
-def likelihood(setting: Setting, in_logs: bool = True) -> Iterator[Evidence]:
-    quote("N2", r"is concave in $(\ln u_1,\dots,\ln u_n)$")
+@checks("N2")
+def likelihood(claim: Claim, setting: Setting) -> Rows:
+    claim.quote(r"is concave in $(\ln u_1,\dots,\ln u_n)$")
     shop, rng, each = setting.shops[0], setting.rng("N2"), 2_000
     n, everything = shop.n, shop.subsets[-1]
     sets = [everything, *(shop.subsets[j] for j in rng.integers(len(shop.subsets), size=7))]
@@ -78,7 +72,7 @@ def likelihood(setting: Setting, in_logs: bool = True) -> Iterator[Evidence]:
     sales = tally(offers, choices)
 
     a, b = np.exp(rng.normal(0, 1, (2, 500, n)) + rng.normal(0, 2, (2, 500, 1)))
-    middle = sales.log_likelihood(np.sqrt(a * b) if in_logs else (a + b) / 2)
+    middle = sales.log_likelihood((a + b) / 2 if claim.is_neighbour else np.sqrt(a * b))
     chord = (sales.log_likelihood(a) + sales.log_likelihood(b)) / 2
     yield compare("midpoint above the chord", Method.GRID, middle - chord, "≥", 0, "chords")
 

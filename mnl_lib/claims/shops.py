@@ -22,13 +22,14 @@ class Epoch(NamedTuple):
         return len(self.bought) + self.completed
 
 
-class Exact:
+class Shop:
     """`chances` and `R` describe the real customers. `u` is what an MNL seller would believe."""
 
     def __init__(self, market: MixedMarket) -> None:
         self.market, self.n, self.K = market, market.n, market.K
-        self.r, self.u = ([Fraction(x) for x in row] for row in (market.r, utilities(market)))
-        self.arguments = market.r, utilities(market), market.K  # For the library's optimisers.
+        self.utilities = utilities(market)  # As floats.
+        self.r, self.u = [*map(Fraction, market.r)], [*map(Fraction, self.utilities)]
+        self.arguments = market.r, self.utilities, market.K  # For the library's optimisers.
         self.subsets = list(all_assortments(self.n, self.n))
         self.allowed = [S for S in self.subsets if len(S) <= self.K]
 

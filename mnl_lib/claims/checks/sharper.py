@@ -1,26 +1,24 @@
 """Checks of the sharper policies, B1 to B3."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from .. import bounds
-from .._validate import Floats
-from ..engine.trace import Trace
-from ..epochs import divergence
-from ..indices import kl_index
-from ..policies import KLUCB, UCB, LazyUCB
-from . import stated
-from .algebra import Algebra
-from .concentration import FRACTIONS, SHOP_SIZES, SIZES, proof_gives, tails
-from .evidence import TOLERANCE, Evidence, Method, agrees, always, compare, grid
-from .formulas import Formula
-from .foundations import offers_the_best, records
-from .ledger import Slip, checks, quote
-from .pathwise import everywhere, on_epochs
-from .setting import Setting
+from ... import bounds
+from ..._validate import Floats
+from ...engine.trace import Trace
+from ...epochs import divergence
+from ...indices import kl_index
+from ...policies import KLUCB, UCB, LazyUCB
+from ..algebra import Algebra
+from ..evidence import TOLERANCE, Method, Rows, agrees, always, compare, grid, proof_gives, tails
+from ..latex import Formula
+from ..ledger import LEDGER, Claim, checks
+from ..setting import SHARES, SHOP_SIZES, SIZES, Setting
+from . import _definitions as stated
+from ._runs import narrow, offers_the_best, on_epochs, optimistic, records
 
 
 def _ends(u: Floats, level: Floats) -> tuple[Floats, Floats]:
@@ -33,61 +31,50 @@ def _ends(u: Floats, level: Floats) -> tuple[Floats, Floats]:
     return inside[0], inside[1]
 
 
-def _level(slip: Slip = None) -> Formula:
-    return quote("B1", r"we have $md(\hat u,u)\le?$ for every item and every $m\le T$", slip)[0]
+def _level(claim: Claim) -> Formula:
+    """B1: the most that m·d(û, u) may be, on its event."""
+    return claim.quote(r"we have $md(\hat u,u)\le?$ for every item and every $m\le T$")[0]
 
 
 def _least_radius() -> tuple[float, float]:
-    a, b = quote("B1", r"with $a\ge?$ and $b\ge?$ is valid")
+    a, b = LEDGER["B1"].quote(r"with $a\ge?$ and $b\ge?$ is valid")
     return a(), b()
-
-
-def _constants() -> list[Formula]:
-    """B1: the width, its A and B, and the bound on the regret."""
-    return quote("B1", r"by at most $?$, where $A=?$ and $B=?$, and $\mathrm{Reg}_T\le?$")
 
 
 def _event_points(setting: Setting) -> tuple[Floats, Floats, Floats, Floats]:
     """Points (u, û, m, L) across the event of B1, ends included."""
-    u, L, m, place = grid(setting.means, np.log(SHOP_SIZES), SIZES, FRACTIONS[::4])
-    low, high = _ends(u, _level()(L=L) / m)
+    u, L, m, place = grid(setting.means, np.log(SHOP_SIZES), SIZES, SHARES[::4])
+    low, high = _ends(u, _level(LEDGER["B1"])(L=L) / m)
     return u, low + place * (high - low), m, L
 
 
-def _on_runs(
-    traces: list[Trace], as_stated: Callable[[Trace], Any], A: float, B: float
-) -> Iterator[Evidence]:
+def _on_runs(traces: list[Trace], as_stated: Callable[[Trace], Any], A: float, B: float) -> Rows:
     """The runs are those of the stated policy, and its index is optimistic and narrow."""
 
     @cache
     def event_so_far(trace: Trace) -> Any:
         u = np.maximum(bounds.utilities(trace.market), 1e-300)
-        inside = trace.N * divergence(trace.u_hat, u) <= _level()(L=trace.L)
+        inside = trace.N * divergence(trace.u_hat, u) <= _level(LEDGER["B1"])(L=trace.L)
         return np.logical_and.accumulate(inside.all(axis=1))
-
-    def optimism(trace: Trace) -> tuple[Any, Any]:
-        return bounds.utilities(trace.market), trace.index
-
-    def width(trace: Trace) -> tuple[Any, Any]:
-        u = bounds.utilities(trace.market)
-        return trace.index - u, bounds.width(u, trace.N, trace.L, A, B)
 
     right = np.concatenate([as_stated(t).all(axis=1) & offers_the_best(t) for t in traces])
     yield always("index and offer as stated", Method.PATHWISE, right, "epochs")
-    yield on_epochs("u, against ū", traces, optimism, "≤", event_so_far)
-    yield on_epochs("ū − u, against the width", traces, width, "≤", event_so_far)
+    yield optimistic(traces, event_so_far)
+    yield narrow(traces, A, B, event_so_far)
 
 
 def _has_index(trace: Trace, N: Any, purchases: Any) -> Any:
     return abs(trace.index - stated.index(N, purchases, trace.L, _least_radius())) < TOLERANCE
 
 
-@checks("B1", "The event is as likely with L in place of 2L.", slip={"2L": "L"})
-def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("B1")
+def smaller_radius(claim: Claim, setting: Setting) -> Rows:
     words = r"""$r_i,u_i\in[0,1]$, … at most $?$, … $z=L/m$, $$\lvert\sqrt{\hat u}-\sqrt u\rvert\le?
         \qquad\text{and}\qquad\lvert\hat u-u\rvert\le?.$$"""
-    (chance, roots, error), level = quote("B1", words), _level(slip)
-    (width, A, B, bound), least = _constants(), _least_radius()
+    chance, roots, error = claim.quote(words)
+    words = r"by at most $?$, where $A=?$ and $B=?$, and $\mathrm{Reg}_T\le?$"
+    width, A, B, bound = claim.quote(words)
+    level, least = _level(claim), _least_radius()
     u, size, m = grid(setting.means, SHOP_SIZES, SIZES)
     low, high = _ends(u, level(L=np.log(size)) / m)
     below, above = bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
@@ -97,12 +84,12 @@ def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 
     x = Algebra()  # Every term scales with z, so z is the unit.
     u, u_hat = x.squares("u/z", "û/z")
-    [floor], known = quote("C3", r"$d(x,\mu)\ge?$"), {"u": u, "u_hat": u_hat, "z": 1}
+    [floor], known = LEDGER["C3"].quote(r"$d(x,\mu)\ge?$"), {"u": u, "u_hat": u_hat, "z": 1}
     x.assume(u > 0, x.of(floor, x=u_hat, mu=u) <= x.of(level, L=1))
     (a,), (b,) = x.squares("a"), x.reals("b")
     x.assume(a >= least[0], b >= least[1])
     excess = u_hat + stated.radius((a, b), x.of)(u_hat, 1) - u
-    narrow = excess <= x.of(width, A=x.of(A, a=a, b=b), B=x.of(B, a=a, b=b), **known)
+    within = excess <= x.of(width, A=x.of(A, a=a, b=b), B=x.of(B, a=a, b=b), **known)
 
     def near(share: float) -> tuple[Any, Any]:
         return (
@@ -110,7 +97,7 @@ def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
             abs(u_hat - u) <= share * x.of(error, **known),
         )
 
-    every_step = near(1)[0] & near(1)[1] & (excess >= 0) & narrow
+    every_step = near(1)[0] & near(1)[1] & (excess >= 0) & within
     yield x.decide("from C3 to the width, for all (a, b)", every_step)
     yield x.sharp(near(0.99)[0], near(0.99)[1] | (u_hat > 0), near(0.99)[1] | (u < 10**6))
 
@@ -130,11 +117,11 @@ def smaller_radius(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield from _on_runs(traces, lambda trace: _has_index(trace, *records(trace)), *ours)
 
 
-@checks("B2", "The KL index never exceeds the index with radius (6, 3).", slip={"8": "6", "4": "3"})
-def kl(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("B2")
+def kl(claim: Claim, setting: Setting) -> Rows:
     words = r"""$r_i,u_i\in[0,1]$. … is 1 while $N=0$, and then the largest $q\le1$ such that
         $q\le\hat u$ or $Nd(\hat u,q)\le?$. … radius $(a,b)=(?,?)$"""
-    level, a, b = quote("B2", words, slip)
+    level, a, b = claim.quote(words)
 
     def is_largest(q: Any, N: Any, purchases: Any, L: Any) -> Any:
         u_hat = purchases / np.maximum(N, 1)
@@ -144,9 +131,8 @@ def kl(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 
     u, u_hat, m, L = _event_points(setting)
     index = np.vectorize(kl_index)(m, m * u_hat, L)
-    yield always(
-        "the index is the largest q", Method.GRID, is_largest(index, m, m * u_hat, L), "points"
-    )
+    largest = is_largest(index, m, m * u_hat, L)
+    yield always("the index is the largest q", Method.GRID, largest, "points")
     wider = stated.index(m, m * u_hat, L, (a(), b()))
     moved = index < 1 - TOLERANCE  # Or rounding would decide which points are counted.
     for what, relation, other in (("u", "≥", u), ("the radius index", "≤", wider)):
@@ -154,19 +140,21 @@ def kl(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
         yield compare(what, Method.GRID, index, relation, other, "points", counts=moved)
 
     (A, B), (n, T) = bounds.width_constants(a(), b()), grid([1, 10], [2, 1e9])
-    claimed = quote("B2", r"$\mathrm{Reg}_T\le?$")[0](n=n, T=T, L=stated.log_term(n, T))
+    claimed = claim.quote(r"$\mathrm{Reg}_T\le?$")[0](n=n, T=T, L=stated.log_term(n, T))
     ratio = bounds.regret_bound(n, T, A, np.ceil(B)) / claimed
     yield compare("B1's bound, B rounded up, over this", Method.GRID, ratio, "=", 1, "points")
     traces = setting.traces(KLUCB())
     yield from _on_runs(traces, lambda t: is_largest(t.index, *records(t), t.L), A, B)
 
 
-@checks("B3", "MNL-UCB changes its assortment as rarely without the lazy rule.", lazy=False)
-def few_changes(setting: Setting, lazy: bool = True) -> Iterator[Evidence]:
+@checks("B3")
+def few_changes(claim: Claim, setting: Setting) -> Rows:
     words = (
         "a power of two. … least $N_i/2$ counts, … with $?$ and $?$ in place … at most $?$ times"
     )
-    (A, B, most), least = quote("B3", words), _least_radius()
+    (A, B, most), least = claim.quote(words), _least_radius()
+
+    lazy = not claim.is_neighbour
 
     def changes(trace: Trace) -> tuple[Any, Any]:
         changed = np.diff(trace.offered, axis=0, prepend=trace.offered[:1]).any(axis=1)
@@ -179,7 +167,7 @@ def few_changes(setting: Setting, lazy: bool = True) -> Iterator[Evidence]:
         return _has_index(trace, *(np.maximum.accumulate(x * renewed) for x in (N, purchases)))
 
     traces = setting.traces(LazyUCB(*least) if lazy else UCB(*least))
-    yield on_epochs("changes of assortment", traces, changes, "≤", everywhere)
+    yield on_epochs("changes of assortment", traces, changes, "≤")
     root, linear = bounds.width_constants(*least)
     constants, T = (A(A=root), B(B=linear)), 2 ** np.arange(1, 12)
     renewals = np.cumsum([LazyUCB().renews(N, T[-1]) for N in range(1, T[-1] + 1)])[T - 1]

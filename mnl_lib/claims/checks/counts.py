@@ -7,17 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from .. import bounds
-from .._validate import Floats
-from ..epochs import estimate, sample_epochs
-from ..market import Market
-from ..policies import UCB
-from .evidence import Evidence, Method, compare, compare_pairs, sampled
-from .exact import Exact
-from .ledger import Slip, checks, quote
-from .model import offers
-from .setting import Setting
-from .stated import geometric
+from ... import bounds
+from ..._validate import Floats
+from ...epochs import estimate, sample_epochs
+from ...market import Market
+from ...policies import UCB
+from ..evidence import Method, Rows, compare, equal, sampled
+from ..ledger import Claim, checks
+from ..setting import Setting
+from ..shops import Shop
+from ._definitions import geometric
 
 EPOCHS = 30_000
 VALUES = np.arange(6)
@@ -44,12 +43,13 @@ def _moments(setting: Setting) -> Iterator[tuple[Floats, Floats, Floats]]:
             law = p[-1] * (1 - p[-1]) ** k
             mean = share * (law @ k)
             second = np.outer(share, share) * (law @ (k * (k - 1))) + np.diag(mean)
-            yield shop.arguments[1][list(S)], mean, second - np.outer(mean, mean)
+            yield shop.utilities[list(S)], mean, second - np.outer(mean, mean)
 
 
-@checks("E1", "The length itself, last customer included, is geometric with mean U.", last=1)
-def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
-    [law] = quote("E1", r"$\Pr[E_\ell-1=k]=?$ for $k=0,1,2,\dots$ So $E_\ell-1$ is … mean $U$")
+@checks("E1")
+def length(claim: Claim, setting: Setting) -> Rows:
+    [law] = claim.quote(r"$\Pr[E_\ell-1=k]=?$ for $k=0,1,2,\dots$ So $E_\ell-1$ is … mean $U$")
+    last = int(claim.is_neighbour)  # It counts the last customer too.
     exact, formula = [], []
     for shop in setting.shops:
         for S in shop.subsets[1:]:
@@ -58,7 +58,7 @@ def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
             formula.append(law(k=VALUES + last, U=float(shop.U(S))))
     yield compare("law of the length", Method.EXACT, exact, "=", formula, "values")
 
-    rng, cases = setting.rng("E1"), offers(setting)
+    rng, cases = setting.rng("E1"), setting.offers
     seen = [
         _frequencies(sample_epochs(shop.market, S, EPOCHS, rng).sum(axis=1) + last)
         for shop, S in cases
@@ -67,10 +67,10 @@ def length(setting: Setting, last: int = 0) -> Iterator[Evidence]:
     yield sampled("frequency of a length", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
 
 
-@checks("E2", "The count is Poisson with mean u.", poisson=True)
-def count(setting: Setting, poisson: bool = False) -> Iterator[Evidence]:
+@checks("E2")
+def count(claim: Claim, setting: Setting) -> Rows:
     def law(u: float) -> Any:
-        if poisson:
+        if claim.is_neighbour:  # Poisson's law.
             return [math.exp(-u) * u**k / math.factorial(k) for k in VALUES]
         return geometric(VALUES, u)
 
@@ -82,54 +82,56 @@ def count(setting: Setting, poisson: bool = False) -> Iterator[Evidence]:
             formula += [law(float(shop.u[i])) for i in S]
     yield compare("law of a count", Method.EXACT, exact, "=", formula, "values")
 
-    rng, cases, seen, claimed = setting.rng("E2"), offers(setting), [], []
+    rng, cases, seen, claimed = setting.rng("E2"), setting.offers, [], []
     for shop, S in cases:
         seen += [_frequencies(column) for column in sample_epochs(shop.market, S, EPOCHS, rng).T]
         claimed += [law(float(shop.u[i])) for i in S]
     yield sampled("frequency of a count", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
 
 
-@checks("E3", "The variance is u, as for a Poisson count.", slip={"(1+u_i)": ""})
-def moments(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    claimed = quote("E3", "has mean $?$ and variance $?$", slip)
+@checks("E3")
+def moments(claim: Claim, setting: Setting) -> Rows:
+    claimed = claim.quote("has mean $?$ and variance $?$")
     rows = [(u, mean, np.diag(covariance)) for u, mean, covariance in _moments(setting)]
     u, mean, variance = np.concatenate(rows, axis=1)
     yield compare("mean", Method.EXACT, mean, "=", claimed[0](u=u), "counts")
     yield compare("variance", Method.EXACT, variance, "=", claimed[1](u=u), "counts")
 
 
-@checks("E4", "The counts of two items in one epoch are independent.", independent=True)
-def dependence(setting: Setting, independent: bool = False) -> Iterator[Evidence]:
+@checks("E4")
+def dependence(claim: Claim, setting: Setting) -> Rows:
+    independent = claim.is_neighbour
+
     def joint(a: int, b: int, u: float, v: float) -> float:
         if independent:
             return geometric(a, u) * geometric(b, v)
         return math.comb(a + b, a) * u**a * v**b / (1 + u + v) ** (a + b + 1)
 
-    [claimed_covariance] = quote("E4", r"{Cov}(X_{\ell,i},X_{\ell,j})=?$")
+    [claimed_covariance] = claim.quote(r"{Cov}(X_{\ell,i},X_{\ell,j})=?$")
     pairs = [
         (covariance[i, j], 0 if independent else claimed_covariance(u=u[i], u_j=u[j]))
         for u, _, covariance in _moments(setting)
         for i, j in combinations(range(len(u)), 2)
     ]
-    yield compare_pairs("covariance", Method.EXACT, pairs, "=", "pairs")
+    yield equal("covariance", Method.EXACT, pairs, "pairs")
 
     rng, shops, seen, claimed = setting.rng("E4"), setting.shops[:3], [], []
     for shop in shops:
-        X, u = sample_epochs(shop.market, range(shop.n), EPOCHS, rng), shop.arguments[1]
+        X, u = sample_epochs(shop.market, range(shop.n), EPOCHS, rng), shop.utilities
         for i, j in combinations(range(shop.n), 2):
             seen += _joint_frequencies(X[:, i], X[:, j])
             claimed += [joint(a, b, u[i], u[j]) for a, b in CELLS]
     yield sampled("joint frequency", seen, claimed, EPOCHS, EPOCHS * len(shops), "epochs")
 
 
-@checks("E5", "The list stays i.i.d. geometric if epochs with no sale are left out.", sales=1)
-def sequence(setting: Setting, sales: int = 0) -> Iterator[Evidence]:
-    [mean] = quote("E5", "are independent and geometric with mean $?$")
+@checks("E5")
+def sequence(claim: Claim, setting: Setting) -> Rows:
+    [mean] = claim.quote("are independent and geometric with mean $?$")
     rng, size, real, seen, claimed = setting.rng("E5"), 2_000, 0, [], []
     for trace in setting.traces(UCB()):
         # Choose epochs by when they start: those that end by T are biased towards short (X2).
         early = np.cumsum(trace.lengths) - trace.lengths < trace.T / 2
-        kept = early & (trace.counts.sum(axis=1) >= sales)
+        kept = early & trace.counts.any(axis=1) if claim.is_neighbour else early
         for i, u in enumerate(bounds.utilities(trace.market)):
             X = trace.counts[kept & trace.offered[:, i], i][: 2 * size]
             real += len(X)
@@ -141,9 +143,9 @@ def sequence(setting: Setting, sales: int = 0) -> Iterator[Evidence]:
 
 
 @checks("X2")
-def completed_epoch(setting: Setting) -> Iterator[Evidence]:
-    quote("X2", "Take $n=1$, $u=1$ and $T=2$. … its count is 0.")
-    shop = Exact(Market([1], [1], 1))
+def completed_epoch(claim: Claim, setting: Setting) -> Rows:
+    claim.quote("Take $n=1$, $u=1$ and $T=2$. … its count is 0.")
+    shop = Shop(Market([1], [1], 1))
     paths = [(p, epochs[0]) for p, epochs in shop.paths(T=2) if len(epochs) > 1]
     zero = sum(p for p, first in paths if not first.bought) / sum(p for p, _ in paths)
     yield compare("chance of count 0, if not last", Method.FRACTIONS, zero, "=", 1)
@@ -151,8 +153,8 @@ def completed_epoch(setting: Setting) -> Iterator[Evidence]:
 
 
 @checks("X3")
-def optional_stopping(setting: Setting) -> Iterator[Evidence]:
-    [quoted] = quote("X3", r"Take $u=1$, … $\mathbb E\hat u=?$")
+def optional_stopping(claim: Claim, setting: Setting) -> Rows:
+    [quoted] = claim.quote(r"Take $u=1$, … $\mathbb E\hat u=?$")
     first, second = np.indices((80, 80))  # The rest of the series is below 1e-20.
     u_hat = np.where(first > 0, estimate(2, first + second), estimate(1, first))
     mean = np.sum(geometric(first, 1) * geometric(second, 1) * u_hat)

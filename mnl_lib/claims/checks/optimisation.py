@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from .. import assortment
-from .._validate import Floats
-from ..market import Market
-from . import stated
-from .algebra import Algebra
-from .evidence import TOLERANCE, Evidence, Method, always, compare, compare_pairs
-from .exact import Exact, Items
-from .ledger import Slip, checks, quote
-from .setting import NOT_NESTED, Setting, restrict
+from ... import assortment
+from ..._validate import Floats
+from ...market import Market
+from ..algebra import Algebra
+from ..evidence import TOLERANCE, Evidence, Method, Rows, always, compare, equal
+from ..ledger import Claim, checks
+from ..setting import NOT_NESTED, Setting, restrict
+from ..shops import Items, Shop
+from . import _definitions as stated
 
 TARGETS = [Fraction(k, 8) for k in range(9)]
 
@@ -25,7 +25,7 @@ def _leaders(key: Sequence[Fraction], k: int) -> Items:
     return tuple(sorted(sorted(range(len(key)), key=lambda i: -key[i])[:k]))
 
 
-def _best_prefix(shop: Exact, key: Sequence[Fraction]) -> Fraction:
+def _best_prefix(shop: Shop, key: Sequence[Fraction]) -> Fraction:
     """The most that can be earned by ranking the items and taking the first few."""
     return max(shop.R[_leaders(key, k)] for k in range(shop.K + 1))
 
@@ -45,14 +45,14 @@ def _on_larger_markets(setting: Setting, method: Callable[..., Any]) -> Evidence
         found = method(r, u, K)
         S = list(found.items)[:K]
         beta = R(ru=r[S] @ u[S], U=u[S].sum())
-        pairs += [(np.sort(np.maximum((r - beta) * u, 0))[-K:].sum(), beta), (found.revenue, beta)]
-    return compare_pairs("larger markets, by S2's test", Method.EXACT, pairs, "=", "values")
+        pairs += [(stated.top_score(r, u, K, beta), beta), (found.revenue, beta)]
+    return equal("larger markets, by S2's test", Method.EXACT, pairs, "values")
 
 
-@checks("S1", "R(S) ≥ β exactly when the total score is at least 0.", slip={r"\beta": "0"})
-def clearing(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("S1")
+def clearing(claim: Claim, setting: Setting) -> Rows:
     words = r"$R(S)\ge\beta$ if and only if $\sum_{i\in S}(r_i-\beta)u_i\ge?$"
-    [bar], x = quote("S1", words, slip), Algebra()
+    [bar], x = claim.quote(words), Algebra()
     ru, U, target = x.reals("Σru", "U", "β")
     x.assume(ru >= 0, U >= 0)
     earns = x.of(stated.revenue(), ru=ru, U=U) >= target
@@ -68,35 +68,36 @@ def clearing(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
                 agree.append((shop.R[S] >= beta) == (surplus >= 0))
                 pairs.append(((earned - beta) * (1 + shop.U(S)), float(surplus)))
     yield always("R ≥ β iff score ≥ β", Method.FRACTIONS, agree)
-    yield compare_pairs("(1+U)(R − β), against score − β", Method.EXACT, pairs, "=")
+    yield equal("(1+U)(R − β), against score − β", Method.EXACT, pairs)
 
 
-@checks("S2", "The K largest scores are best even when some are negative.", fill=True)
-def decision_test(setting: Setting, fill: bool = False) -> Iterator[Evidence]:
-    [score] = quote(
-        "S2", r"the score $?$, … the $K$ items with the largest positive … least $\beta$;"
+@checks("S2")
+def decision_test(claim: Claim, setting: Setting) -> Rows:
+    [score] = claim.quote(
+        r"the score $?$, … the $K$ items with the largest positive … least $\beta$;"
     )
     pairs, agree = [], []
     for shop, beta in product(setting.shops, TARGETS):
         step = assortment.can_earn(*shop.arguments, float(beta))
         scores = [score.exact(r=r, u=u, beta=beta) for r, u in zip(shop.r, shop.u, strict=True)]
-        S = _leaders(scores, shop.K) if fill else step.items
+        S = _leaders(scores, shop.K) if claim.is_neighbour else step.items
         most = max(sum(scores[i] for i in other) for other in shop.allowed)
         pairs.append((float(shop.score(S, beta)), float(most)))
         tie = abs(shop.best - beta) < TOLERANCE
         agree.append(len(S) <= shop.K and (tie or step.feasible == (shop.best >= beta)))
     for (r, u, K), target in product(_larger_markets(setting, tied=True), range(4)):
         S, values = assortment.can_earn(r, u, K, target).items, score(r=r, u=u, beta=target)
-        pairs.append((values[list(S)].sum(), np.sort(np.maximum(values, 0))[-K:].sum()))
-    yield compare_pairs("top-K score, against the best", Method.EXACT, pairs, "=", "targets")
+        pairs.append((values[list(S)].sum(), stated.top_score(r, u, K, target)))
+    yield equal("top-K score, against the best", Method.EXACT, pairs, "targets")
     yield always("the test answers rightly", Method.EXACT, agree, "targets")
 
 
-@checks("S3", "One test fewer still brings the last feasible β within η.", stretch=2)
-def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
+@checks("S3")
+def bisection(claim: Claim, setting: Setting) -> Rows:
     words = r"""$r_i\le1$ and $0<\eta<1$. … from $[0,1]$. After $?$ decision tests, … (or 0, …
         within $\eta$ of … at least $\beta^*-\eta$"""
-    [tests], gaps, losses, counted = quote("S3", words), [], [], []
+    stretch = 2 if claim.is_neighbour else 1  # Twice η is one test fewer.
+    [tests], gaps, losses, counted = claim.quote(words), [], [], []
     for shop, eta in product(setting.shops, (0.5, 0.25, 0.1, 2**-5, 0.01, 2**-10, 2**-16)):
         steps = assortment.bisection_steps(*shop.arguments, stretch * eta)
         low = max((step.beta for step in steps if step.feasible), default=0.0)
@@ -109,16 +110,18 @@ def bisection(setting: Setting, stretch: int = 1) -> Iterator[Evidence]:
     yield always("⌈log₂(1/η)⌉ tests", Method.EXACT, counted, "searches")
 
 
-@checks("S4", "The k most expensive items, for k ≤ K, are enough as candidates.", by_price=True)
-def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
-    crossings, most = quote("S4", "at most $?$ times, which leaves at most $?$ candidate")
+@checks("S4")
+def candidates(claim: Claim, setting: Setting) -> Rows:
+    crossings, most = claim.quote("at most $?$ times, which leaves at most $?$ candidate")
     pairs, sizes = [], []
     for shop in setting.shops:
         steps = assortment.candidate_steps(*shop.arguments)
         found = shop.R[assortment.best_candidate(*shop.arguments).items]
-        pairs.append((float(_best_prefix(shop, shop.r) if by_price else found), float(shop.best)))
-        sizes.append((len(steps), most(n=shop.n)))
-    yield compare_pairs("best candidate, against β∗", Method.EXACT, pairs, "=", "markets")
+        if claim.is_neighbour:
+            found = _best_prefix(shop, shop.r)
+        pairs.append((float(found), float(shop.best)))
+        sizes.append(len(steps))
+    yield equal("best candidate, against β∗", Method.EXACT, pairs, "markets")
     yield _on_larger_markets(setting, assortment.best_candidate)
     listed = []
     # Three lines that nearly meet: the middle one leads only for a moment.
@@ -131,45 +134,43 @@ def candidates(setting: Setting, by_price: bool = False) -> Iterator[Evidence]:
             top = np.argsort((beta - r) * u)[: min(K, np.sum(r > beta))]
             listed.append(tuple(sorted(top)) in sets)
     yield always("each top-K set is a candidate", Method.GRID, listed, "targets")
-    yield compare_pairs("candidates", Method.EXACT, sizes, "≤", "markets")
+    limits = [most(n=shop.n) for shop in setting.shops]
+    yield compare("candidates", Method.EXACT, sizes, "≤", limits, "markets")
     # Each pair among the n lines and the axis crosses once, and k crossings leave k + 1 pieces.
-    counts = [
-        pair
-        for n in range(1, 9)
-        for pair in ((comb(n + 1, 2), crossings(n=n)), (comb(n + 1, 2) + 1, most(n=n)))
-    ]
-    yield compare_pairs("pairs of lines, against the count", Method.EXACT, counts, "=", "counts")
+    n = np.arange(1, 9)
+    meetings = np.array([comb(k + 1, 2) for k in n])
+    counts = [(meetings, crossings(n=n)), (meetings + 1, most(n=n))]
+    yield equal("pairs of lines, against the count", Method.EXACT, counts, "counts")
 
 
-@checks("S5", "One step is enough: the top-K set at β = 0 is optimal.", one_step=True)
-def newton(setting: Setting, one_step: bool = False) -> Iterator[Evidence]:
-    quote("S5", r"Start at $\beta=0$, … steps $\beta=\beta^*$ exactly")
+@checks("S5")
+def newton(claim: Claim, setting: Setting) -> Rows:
+    claim.quote(r"Start at $\beta=0$, … steps $\beta=\beta^*$ exactly")
     pairs, rises = [], []
     for shop in setting.shops:
         steps = assortment.newton_steps(*shop.arguments)
-        found = steps[0] if one_step else assortment.best_assortment(*shop.arguments)
+        found = steps[0] if claim.is_neighbour else assortment.best_assortment(*shop.arguments)
         pairs.append((float(shop.R[found.items]), float(shop.best)))
     for market in [*(shop.arguments for shop in setting.shops), *_larger_markets(setting, True)]:
         steps = assortment.newton_steps(*market)
         rises += [steps[0].beta == 0] + [
             a.beta < b.beta and abs(a.revenue - b.beta) < TOLERANCE for a, b in pairwise(steps)
         ]
-    yield compare_pairs("final revenue, against β∗", Method.EXACT, pairs, "=", "markets")
+    yield equal("final revenue, against β∗", Method.EXACT, pairs, "markets")
     yield _on_larger_markets(setting, assortment.best_assortment)
     yield always("β rises to the last revenue", Method.EXACT, rises, "steps")
 
 
-@checks("S6", "With K < n, the K most expensive items with r > β∗ are optimal.", capped=True)
-def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
-    [bar], pairs = quote("S6", r"If $K=n$, the set $\{i:r_i>?\}$ is optimal. … $K+1$"), []
+@checks("S6")
+def shape(claim: Claim, setting: Setting) -> Rows:
+    [bar], pairs = claim.quote(r"If $K=n$, the set $\{i:r_i>?\}$ is optimal. … $K+1$"), []
     for shop in setting.shops:
-        K = shop.K if capped else shop.n
-        best = shop.best if capped else max(shop.R.values())
+        K, best = (shop.K, shop.best) if claim.is_neighbour else (shop.n, max(shop.R.values()))
         S = tuple(i for i in _leaders(shop.r, K) if shop.r[i] > bar.exact(beta_star=best))
         pairs.append((shop.R[S], best))
-    yield compare_pairs("threshold set, against β∗", Method.FRACTIONS, pairs, "=", "markets")
+    yield equal("threshold set, against β∗", Method.FRACTIONS, pairs, "markets")
 
-    shops = [Exact(restrict(NOT_NESTED, range(4), K)) for K in (1, 2, 3)]
+    shops = [Shop(restrict(NOT_NESTED, range(4), K)) for K in (1, 2, 3)]
     optima = [set(shop.market.best.items) for shop in shops]
     dropped = sum(len(small - large) for small, large in pairwise(optima))
     yield compare("example: items dropped as K grows", Method.EXACT, dropped, ">", 0, "markets")
@@ -182,17 +183,16 @@ def shape(setting: Setting, capped: bool = False) -> Iterator[Evidence]:
 
 
 @checks("X1")
-def upper_end(setting: Setting) -> Iterator[Evidence]:
+def upper_end(claim: Claim, setting: Setting) -> Rows:
     words = r"""$n=K=2$, $u=(1,1)$, $r=(0.49,0.49)$ and $\eta=1/4$. From $[0,1]$ the upper end stops
         at $?$, … loses $?>\eta$"""
-    end, quoted = quote("X1", words)
-    shop, eta, low, high = Exact(Market([0.49, 0.49], [1, 1], 2)), 1 / 4, 0.0, 1.0
+    end, quoted = claim.quote(words)
+    shop, eta, low, high = Shop(Market([0.49, 0.49], [1, 1], 2)), 1 / 4, 0.0, 1.0
     while high - low > eta:  # Not `bisection_steps`, which would start from [0, max r].
         step = assortment.can_earn(*shop.arguments, (low + high) / 2)
         low, high = (step.beta, high) if step.feasible else (low, step.beta)
     loss = float(shop.best - shop.R[assortment.can_earn(*shop.arguments, high).items])
-    found = [high, loss]
-    yield compare(
-        "the upper end and its loss", Method.EXACT, found, "=", [end(), quoted()], "values"
+    yield equal(
+        "the upper end and its loss", Method.EXACT, [(high, end()), (loss, quoted())], "values"
     )
     yield compare("that loss, against η", Method.EXACT, loss, ">", eta)

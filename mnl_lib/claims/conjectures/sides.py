@@ -6,15 +6,24 @@ import inspect
 import math
 import types
 from collections.abc import Collection, Iterable, Mapping
-from contextvars import ContextVar
 from typing import Any
 
 import numpy as np
 
-from .rounding import Rounded, Unsure, elementwise, extreme, rounded, through
+from .rounding import (
+    MAX_NOISE,
+    NOTES,
+    Notes,
+    Rounded,
+    Unsure,
+    elementwise,
+    extreme,
+    opaque,
+    rounded,
+    through,
+)
 
 _SEALED = ("numpy", "scipy", "math", "builtins")  # Their accuracy is trusted.
-GUESSED = ContextVar("guessed", default=False)  # Set when a reader's code could not be followed.
 
 
 def _float(x: Any) -> Any:
@@ -113,12 +122,12 @@ class _Followed:
             now = given | dict(zip(varied, values, strict=True))
             return self._original(*(now[i] for i in range(len(args))), **{k: now[k] for k in named})
 
-        result = through(call, [given[key] for key in varied], elementary=False)
+        result = opaque(call, [given[key] for key in varied], self._original)
         if self._sealed or type(result.value) is int:
             return result
         if not self._ours:  # Cancellation inside it can look perfectly smooth from outside.
-            GUESSED.set(True)
-        return Rounded(result.value, result.error + 1e-13)
+            NOTES.get().guessed = True
+        return Rounded(result.value, result.error + MAX_NOISE)
 
 
 _BUILTINS = {
@@ -132,7 +141,7 @@ _BUILTINS = {
 }
 
 
-class Formula:
+class Side:
     """One side of a conjecture: a number, or a function of some of the variables, by name."""
 
     def __init__(self, role: str, side: Any, variables: Collection[str]) -> None:
@@ -157,10 +166,11 @@ class Formula:
                     f" There are ranges for: {', '.join(variables)}"
                 )
 
-    def at(self, point: Mapping[str, Any]) -> Rounded:
+    def at(self, point: Mapping[str, Any], notes: Notes) -> Rounded:
         """Its value, which is NaN where it is not defined."""
         if not callable(self.side):
             return rounded(self.side)
+        NOTES.set(notes)
         for real in (float, np.float64):  # With NumPy's, np.where may hold a 0/0 that it skips.
             values = {k: Rounded(v if type(v := point[k]) is int else real(v)) for k in self.names}
             try:

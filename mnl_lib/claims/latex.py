@@ -31,7 +31,6 @@ class Misquoted(Exception):
     """A statement does not say what its check takes it to say."""
 
 
-@lru_cache(maxsize=1024)
 def spaced(latex: str) -> str:
     """The text with a space after each token, and without the commands that only set spacing."""
     return "".join(f"{token} " for token in _TOKEN.findall(latex) if token not in _SPACING)
@@ -45,7 +44,7 @@ class Formula:
     """
 
     def __init__(self, text: str) -> None:
-        self.text, self._ahead = text, ["", *reversed(text.split())]
+        self.text, self._ahead = text, [*text.split(), ""]
         self.tree = self._sum_up_to("")
 
     def __call__(self, **values: Any) -> Any:
@@ -69,21 +68,21 @@ class Formula:
 
     def _skip(self, *tokens: str) -> bool:
         """Pass over these tokens, if they come next."""
-        found = tuple(self._ahead[: -len(tokens) - 1 : -1]) == tokens
-        del self._ahead[len(self._ahead) - found * len(tokens) :]
+        if found := tuple(self._ahead[: len(tokens)]) == tokens:
+            del self._ahead[: len(tokens)]
         return found
 
     def _sum_up_to(self, end: str) -> Tree:
-        tree = Fraction(0) if self._ahead[-1] == "-" else self._product()
-        while self._ahead[-1] in ("+", "-"):
-            tree = self._ahead.pop(), tree, self._product()
+        tree = Fraction(0) if self._ahead[0] == "-" else self._product()
+        while self._ahead[0] in ("+", "-"):
+            tree = self._ahead.pop(0), tree, self._product()
         if not self._skip(end):
             raise Misquoted(f"cannot read {self.text}")
         return tree
 
     def _product(self) -> Tree:
         tree = self._power()
-        while self._ahead[-1] not in _ENDS:
+        while self._ahead[0] not in _ENDS:
             self._skip(r"\times")
             tree = "/" if self._skip("/") else "*", tree, self._power()
         return tree
@@ -93,9 +92,9 @@ class Formula:
         return ("^", tree, self._atom()) if self._skip("^") else tree
 
     def _atom(self) -> Tree:
-        if self._ahead[-1] in _ENDS:
+        if self._ahead[0] in _ENDS:
             raise Misquoted(f"cannot read {self.text}")
-        token = self._ahead.pop()
+        token = self._ahead.pop(0)
         if token[0].isdigit():
             return Fraction(token)
         if token in _BRACKETS:
@@ -115,3 +114,18 @@ class Formula:
         if not (self._skip("_", "i") or self._skip("_", r"\ell")) and self._skip("_"):
             name += f"_{self._atom()}"
         return f"{name}_star" if self._skip("^", "*") else name
+
+
+@lru_cache(maxsize=1024)
+def quote(text: str, words: str, **terms: str) -> tuple[Formula, ...]:
+    """See `Claim.quote`."""
+    wild = {"?": "([^$]+?)", "…": ".*?"}
+    pattern = "".join(wild.get(token, re.escape(f"{token} ")) for token in spaced(words).split())
+    if not (found := re.search(f" {pattern}", f" {spaced(text)}")):
+        raise Misquoted(f"the statement does not say: {' '.join(words.split())}")
+    formulas = []
+    for part in found.groups():
+        for name, term in terms.items():
+            part = f" {part}".replace(f" {spaced(term)}", f" {name} ")
+        formulas.append(Formula(part.lstrip()))
+    return tuple(formulas)

@@ -1,31 +1,27 @@
 """Checks of the regret theorem, step by step: P1 to P7."""
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from .. import bounds, markets
-from ..assortment import best_assortment
-from ..bounds import good_so_far, optimistic_revenue, over_offer, utilities
-from ..engine.simulation import simulate
-from ..engine.trace import Trace
-from ..epochs import estimate, log_term
-from ..indices import ucb_index
-from ..market import NO_PURCHASE, Market
-from ..policies import UCB, Greedy
-from . import stated
-from .algebra import Algebra
-from .concentration import band_points
-from .evidence import Evidence, Method, agrees, compare, grid
-from .exact import Epoch, Exact, Items
-from .formulas import Formula
-from .foundations import top_score
-from .ledger import Slip, checks, quote
-from .pathwise import everywhere, on_epochs
-from .setting import Setting, leading
+from ... import bounds, markets
+from ...assortment import best_assortment
+from ...bounds import good_so_far, optimistic_revenue, over_offer, utilities
+from ...engine.simulation import simulate
+from ...engine.trace import Trace
+from ...epochs import estimate, log_term
+from ...indices import ucb_index
+from ...market import NO_PURCHASE, Market
+from ...policies import UCB, Greedy
+from ..algebra import Algebra
+from ..evidence import Evidence, Method, Rows, agrees, compare, grid
+from ..latex import Formula
+from ..ledger import LEDGER, Claim, checks
+from ..setting import Radius, Setting, leading
+from ..shops import Epoch, Items, Shop
+from . import _definitions as stated
+from ._runs import Given, narrow, on_epochs, optimistic, top_score
 
 IN_RANGE = r"all $r_i,u_i\in[0,1]$"
 TERMS = {
@@ -36,26 +32,33 @@ TERMS = {
     "excess": r"\sum_{i\in S_\ell}(\bar u_i-u_i)",
     "total": r"\sum_{\ell\le M}U_\ell",
 }
+# From P4: the width, its A and B, and the width of an untried item.
+WIDTH = r"$\bar u_i-u_i\le?$, with $A=?$ and $B=?$. While $N_i=0$, $\bar u_i-u_i\le?$"
+# From P6: the bound for one item, and the bound after Cauchy–Schwarz.
+SUMS = rf"{IN_RANGE} … \sum_{{\ell\le M}}D_\ell\le\sum_{{i=1}}^n[?]\le?.\end"
 
 
-def _terms(setting: Setting) -> Any:
-    """A function that gives the terms of P2 and P3 for each epoch of a run."""
+def _terms(trace: Trace, radius: Radius) -> dict[str, Any]:
+    """The terms of P2 and P3, for each epoch of a run."""
+    u, CI = utilities(trace.market), stated.radius(radius)
+    return {
+        "U": trace.offered @ u,
+        "ru": trace.offered @ (trace.market.r * u),
+        "R": trace.revenues,
+        "R_bar": optimistic_revenue(trace),
+        "beta_star": trace.market.best.revenue,
+        "K": trace.market.K,
+        "radii": over_offer(trace, CI(trace.u_hat, trace.L / np.maximum(trace.N, 1))),
+        "excess": over_offer(trace, trace.index - u),
+    }
 
-    @cache
-    def terms(trace: Trace) -> dict[str, Any]:
-        u, CI = utilities(trace.market), stated.radius(setting.radius)
-        return {
-            "U": trace.offered @ u,
-            "ru": trace.offered @ (trace.market.r * u),
-            "R": trace.revenues,
-            "R_bar": optimistic_revenue(trace),
-            "beta_star": trace.market.best.revenue,
-            "K": trace.market.K,
-            "radii": over_offer(trace, CI(trace.u_hat, trace.L / np.maximum(trace.N, 1))),
-            "excess": over_offer(trace, trace.index - u),
-        }
 
-    return lambda *sides: lambda trace: tuple(side(**terms(trace)) for side in sides)
+def _row(
+    what: str, terms: dict[Trace, Any], left: Formula, relation: str, right: Formula, given: Given
+) -> Evidence:
+    """Compare two formulas of those terms, in every epoch where `given` holds."""
+    sides = {trace: (left(**values), right(**values)) for trace, values in terms.items()}
+    return on_epochs(what, list(terms), sides.__getitem__, relation, given)
 
 
 def _any_epoch() -> tuple[Algebra, dict[str, Any]]:
@@ -72,44 +75,35 @@ def _good_and_tried(trace: Trace) -> Any:
     return good_so_far(trace) & (over_offer(trace, trace.N == 0) == 0)
 
 
-@checks("P1", "The estimate û, with no radius added, is optimistic too.", greedy=True)
-def optimism(setting: Setting, greedy: bool = False) -> Iterator[Evidence]:
-    quote("P1", r"If $\bar u_i\ge u_i$ … then $\bar R(S_\ell)\ge\beta^*$. … every $u_i\le1$,")
-    traces = setting.traces(Greedy() if greedy else None)
-    yield on_epochs("u, against ū", traces, lambda t: (utilities(t.market), t.index), "≤")
+@checks("P1")
+def optimism(claim: Claim, setting: Setting) -> Rows:
+    claim.quote(r"If $\bar u_i\ge u_i$ … then $\bar R(S_\ell)\ge\beta^*$. … every $u_i\le1$,")
+    traces = setting.traces(Greedy() if claim.is_neighbour else None)
+    R_bar = {trace: optimistic_revenue(trace) for trace in traces}
+    yield optimistic(traces, good_so_far)
+    yield on_epochs("top-K score, against R̄(S)", traces, lambda t: (top_score(t)[0], R_bar[t]), "=")
     yield on_epochs(
-        "top-K score, against R̄(S)",
-        traces,
-        lambda t: (top_score(t)[0], optimistic_revenue(t)),
-        "=",
-        everywhere,
-    )
-    yield on_epochs(
-        "R̄(S), against β∗", traces, lambda t: (optimistic_revenue(t), t.market.best.revenue), "≥"
+        "R̄(S), against β∗", traces, lambda t: (R_bar[t], t.market.best.revenue), "≥", good_so_far
     )
 
 
-@checks("P2", "The factor 2 in front of the radii can be 0.1.", slip={"2": "0.1"})
-def epoch_revenue(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    left, middle, floor = quote("P2", rf"{IN_RANGE} … $N_i\ge1$, $$?=?\ge?.$$", slip, **TERMS)
+@checks("P2")
+def epoch_revenue(claim: Claim, setting: Setting) -> Rows:
+    left, middle, floor = claim.quote(rf"{IN_RANGE} … $N_i\ge1$, $$?=?\ge?.$$", **TERMS)
     x, unknowns = _any_epoch()
     a, b, c = (x.of(side, **unknowns) for side in (left, middle, floor))
     yield x.decide("the claim, from 0 ≤ ū − u ≤ 2CI", (a == b) & (b >= c))
     yield x.sharp(b >= x.of(floor, **unknowns | {"radii": 0.99 * unknowns["radii"]}))
-    traces, sides = setting.traces(), _terms(setting)
-    yield on_epochs("(1+U)R, against Σ ru", traces, sides(left, middle), "=", everywhere)
-    yield on_epochs("(1+U)R, against its floor", traces, sides(left, floor), "≥", _good_and_tried)
+    terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
+    yield _row("(1+U)R, against Σ ru", terms, left, "=", middle, None)
+    yield _row("(1+U)R, against its floor", terms, left, "≥", floor, _good_and_tried)
 
 
-@checks(
-    "P3",
-    "An epoch's regret is at most a tenth of Σ(ū − u).",
-    slip={TERMS["excess"]: r"0.1\text{excess}"},
-)
-def epoch_regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("P3")
+def epoch_regret(claim: Claim, setting: Setting) -> Rows:
     words = rf"""{IN_RANGE}, and let $D_\ell=?$ … Always $?\le D_\ell\le?$. On $G$, $D_\ell\le?$,
         which is at most $?$ once … $N_i\ge1$"""
-    D, zero, K, excess, radii = quote("P3", words, slip, **TERMS)
+    D, zero, K, excess, radii = claim.quote(words, **TERMS)
     x, unknowns = _any_epoch()
     [unknowns["beta_star"]] = x.reals("β∗")
     x.assume(unknowns["beta_star"] <= unknowns["R_bar"])
@@ -117,52 +111,43 @@ def epoch_regret(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield x.decide("both bounds on G, from R̄(S) ≥ β∗", (a <= b) & (b <= c))
     yield x.sharp(a <= 0.99 * b, b <= 0.99 * c)
 
-    traces, sides = setting.traces(), _terms(setting)
-    yield on_epochs("0, against D", traces, sides(zero, D), "≤", everywhere)
-    yield on_epochs("D, against K", traces, sides(D, K), "≤", everywhere)
-    yield on_epochs("D, against Σ(ū − u)", traces, sides(D, excess), "≤")
-    yield on_epochs("Σ(ū − u), against 2ΣCI", traces, sides(excess, radii), "≤", _good_and_tried)
-    yield agrees("D", *((bounds.epoch_regret(trace), *sides(D)(trace)) for trace in traces))
+    terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
+    yield _row("0, against D", terms, zero, "≤", D, None)
+    yield _row("D, against K", terms, D, "≤", K, None)
+    yield _row("D, against Σ(ū − u)", terms, D, "≤", excess, good_so_far)
+    yield _row("Σ(ū − u), against 2ΣCI", terms, excess, "≤", radii, _good_and_tried)
+    yield agrees("D", *((bounds.epoch_regret(trace), D(**terms[trace])) for trace in terms))
 
 
-def _width(slip: Slip = None) -> list[Formula]:
-    """P4: the width, its A and B, and the width of an untried item."""
-    words = r"$\bar u_i-u_i\le?$, with $A=?$ and $B=?$. While $N_i=0$, $\bar u_i-u_i\le?$"
-    return quote("P4", words, slip)
-
-
-@checks("P4", "The constant B = 119 can be 118.", slip={"119": "118"})
-def width(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    [root] = quote("P4", r"$N_i\ge1$ and $z=L/N_i$ has $\sqrt{\hat u_i}\le?$")
-    formula, A, B, untried = _width(slip)
+@checks("P4")
+def width(claim: Claim, setting: Setting) -> Rows:
+    [root] = claim.quote(r"$N_i\ge1$ and $z=L/N_i$ has $\sqrt{\hat u_i}\le?$")
+    formula, A, B, untried = claim.quote(WIDTH)
     x, u, u_hat = stated.inside_the_band()
     excess = u_hat + stated.radius(setting.radius, x.of)(u_hat, 1) - u
     bound, most = x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B)), x.of(root, u=u, z=1)
     yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= most) & (excess <= bound))
-    narrow = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
-    yield x.sharp((x.sqrt(u_hat) <= 0.99 * most) | (u > 0), narrow | (u > 0), narrow | (u < 10**8))
+    tighter = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
+    yield x.sharp(
+        (x.sqrt(u_hat) <= 0.99 * most) | (u > 0), tighter | (u > 0), tighter | (u < 10**8)
+    )
 
-    u, u_hat, z = band_points(setting.means)
+    u, u_hat, z = stated.band_points(setting.means)
     bound = formula(u=u, z=z, A=A(), B=B())
     used = (u_hat + stated.radius(setting.radius)(u_hat, z) - u) / bound
     yield compare("û + CI − u, over the width", Method.GRID, used, "≤", 1, "points")
     N = np.array([[1], [7]])
     yield agrees("width", (bounds.width(u, N, N * z), bound), (bounds.width(1, 0, 1), untried()))
-
-    def sides(trace: Trace) -> tuple[Any, Any]:
-        u = utilities(trace.market)
-        return trace.index - u, bounds.width(u, trace.N, trace.L, A(), B())
-
-    yield on_epochs("ū − u, against the width", setting.traces(), sides, "≤")
+    yield narrow(setting.traces(), A(), B(), good_so_far)
 
 
-@checks("P5", "The sums can also take in the unfinished last epoch.", unfinished=True)
-def customers_to_epochs(setting: Setting, unfinished: bool = False) -> Iterator[Evidence]:
+@checks("P5")
+def customers_to_epochs(claim: Claim, setting: Setting) -> Rows:
     words = r"""$D_\ell=?$, $$\mathrm{Reg}_T=\mathbb E\sum_{\ell\le M}D_\ell\qquad\text{and}\qquad
         \mathbb E\sum_{\ell\le M}?=T.$$"""
-    D, length = quote("P5", words, **TERMS)
+    D, length = claim.quote(words, **TERMS)
     market, T = setting.market or Market([1, 0.875, 0.75], [0.25, 1, 0.5], 2), 6
-    shop = Exact(leading(market, 3, min(market.K, 2)))
+    shop = Shop(leading(market, 3, min(market.K, 2)))
 
     def policy(past: list[Epoch]) -> Items:
         """MNL-UCB with a radius so small that it adapts within six customers."""
@@ -178,7 +163,7 @@ def customers_to_epochs(setting: Setting, unfinished: bool = False) -> Iterator[
     for chance, epochs in paths:
         for epoch in epochs:
             regret += chance * epoch.length * (shop.best - shop.R[epoch.S])
-            if epoch.completed or unfinished:
+            if epoch.completed or claim.is_neighbour:
                 terms = {"U": shop.U(epoch.S), "R": shop.R[epoch.S], "beta_star": shop.best}
                 by_epoch += chance * D.exact(**terms)
                 customers += chance * length.exact(**terms)
@@ -186,19 +171,10 @@ def customers_to_epochs(setting: Setting, unfinished: bool = False) -> Iterator[
         yield compare(what, Method.FRACTIONS, left, "=", right, "paths")._replace(tested=len(paths))
 
 
-def _sums(slip: Slip = None) -> list[Formula]:
-    """P6: the bound for one item, and the bound after Cauchy–Schwarz."""
-    words = rf"{IN_RANGE} … \sum_{{\ell\le M}}D_\ell\le\sum_{{i=1}}^n[?]\le?.\end"
-    return quote("P6", words, slip, **TERMS)
-
-
-@checks(
-    "P6",
-    "The widths add up without the term BnL(1 + ln T).",
-    slip={"B": "0"},
-)
-def the_sum(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
-    (one_item, all_items), (_, A, B, _) = _sums(slip), _width()
+@checks("P6")
+def the_sum(claim: Claim, setting: Setting) -> Rows:
+    one_item, all_items = claim.quote(SUMS, **TERMS)
+    _, A, B, _ = LEDGER["P4"].quote(WIDTH)
 
     # The tightest history offers one item in every epoch, for a very long time.
     u, N = grid([0, 1e-9, 1e-3, 1], [1, 2, 10, 10**3, 10**5])
@@ -208,12 +184,11 @@ def the_sum(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     used = widths / one_item(u=u, N=N + 1, L=1e-3, T=N + 1, A=A(), B=B())
     yield compare("one item's widths, over their bound", Method.GRID, used, "≤", 1, "points")
 
-    @cache
-    def rungs(trace: Trace) -> tuple[bounds.Ladder, bounds.Ladder]:
-        """The library's ladder, and the same with each rung taken from the statements."""
-        ladder, u, n = bounds.ladder(trace), utilities(trace.market), trace.market.n
+    def rungs(trace: Trace) -> bounds.Ladder:
+        """The ladder of the proof, with each rung taken from the statements."""
+        u, n = utilities(trace.market), trace.market.n
         N, known = trace.N + trace.offered, {"L": trace.L, "T": trace.T, "A": A(), "B": B()}
-        return ladder, ladder._replace(
+        return bounds.Ladder(
             regret=trace.regret,
             expected=bounds.epoch_regret(trace).cumsum(),
             optimism=(trace.offered * (trace.index - u)).sum(axis=1).cumsum(),
@@ -223,30 +198,32 @@ def the_sum(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
             theorem=np.full(len(trace), bounds.regret_bound(n, trace.T)),
         )
 
+    traces = setting.traces()
+    ladder = {trace: rungs(trace) for trace in traces}
     for what, sides in (
-        ("ΣD, against the widths", lambda t: (rungs(t)[1].expected, rungs(t)[1].widths)),
-        ("widths, against sum by item", lambda t: (rungs(t)[1].widths, rungs(t)[1].by_item)),
-        ("that, against Cauchy–Schwarz", lambda t: rungs(t)[1][4:6]),
+        ("ΣD, against the widths", lambda t: (ladder[t].expected, ladder[t].widths)),
+        ("widths, against sum by item", lambda t: (ladder[t].widths, ladder[t].by_item)),
+        ("that, against Cauchy–Schwarz", lambda t: (ladder[t].by_item, ladder[t].cauchy_schwarz)),
     ):
-        yield on_epochs(what, setting.traces(), sides, "≤")
-    yield agrees("ladder", *(np.array(rungs(trace))[..., ::100] for trace in setting.traces()))
+        yield on_epochs(what, traces, sides, "≤", good_so_far)
+    yield agrees("ladder", *(np.array([bounds.ladder(t), ladder[t]])[..., ::100] for t in traces))
 
 
-@checks("P7", "The constants 20 and 119 can be 0.2 and 1.", slip={"20": "0.2", "119": "1"})
-def theorem(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("P7")
+def theorem(claim: Claim, setting: Setting) -> Rows:
     words = rf"$n,K\ge1$, $T\ge2$, $L=?$ and {IN_RANGE}. … $$\mathrm{{Reg}}_T\le?.$$"
-    (L, bound), (_, A, B, _) = quote("P7", words, slip), _width()
+    L, bound = claim.quote(words)
+    _, A, B, _ = LEDGER["P4"].quote(WIDTH)
+    _, all_items = LEDGER["P6"].quote(SUMS, **TERMS)
     n, T = grid([1, 2, 10, 1_000], np.geomspace(2, 1e12, 40).round())
     # On G: P6, with ΣU ≤ T from P5. Off G: at most K ≤ n in each of T epochs, with C9's chance.
-    on = _sums()[1](n=n, T=T, L=stated.log_term(n, T), total=T, A=A(), B=B())
-    off = n * T * quote("C9", "with probability at most $?$")[0](n=n, T=T)
+    on = all_items(n=n, T=T, L=stated.log_term(n, T), total=T, A=A(), B=B())
+    off = n * T * LEDGER["C9"].quote("with probability at most $?$")[0](n=n, T=T)
     claimed = bound(n=n, T=T, L=L(n=n, T=T))
     ratio = (on + off) / claimed
     yield compare("what P6 gives, over the bound", Method.GRID, ratio, "≤", 1, "points")
-    # Only 2A is rounded up, to a whole number.
-    yield compare(
-        "the same, from below", Method.GRID, ratio, "≥", 2 * A() / np.ceil(2 * A()), "points"
-    )
+    least = 2 * A() / np.ceil(2 * A())  # Only 2A is rounded up, to a whole number.
+    yield compare("the same, from below", Method.GRID, ratio, "≥", least, "points")
     yield agrees("bound", (bounds.regret_bound(n, T), claimed))
 
     market, T = setting.market or markets.graded(10, 4), 10**6
@@ -258,13 +235,13 @@ def theorem(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
 
 
 @checks("X6")
-def given_the_good_event(setting: Setting) -> Iterator[Evidence]:
+def given_the_good_event(claim: Claim, setting: Setting) -> Rows:
     def inside(m: int, total: int) -> bool:
         low, high = bounds.band(1, m, log_term(1, 2))
         return low <= estimate(m, total) <= high
 
     words = r"$n=1$, $u=1$ and $T=2$. … $X_1\le?$ and $X_1+X_2\le?$, … of $X_1$ is $?<1$"
-    first, both, quoted = (number.exact() for number in quote("X6", words))
+    first, both, quoted = (number.exact() for number in claim.quote(words))
     good = [(x, y) for x in range(40) for y in range(40) if inside(1, x) and inside(2, x + y)]
     chance = {(x, y): Fraction(1, 2 ** (x + y + 2)) for x, y in good}
     mean = sum(x * p for (x, _), p in chance.items()) / sum(chance.values())
@@ -275,8 +252,8 @@ def given_the_good_event(setting: Setting) -> Iterator[Evidence]:
 
 
 @checks("X7")
-def every_assortment(setting: Setting) -> Iterator[Evidence]:
-    low, high = quote("X7", r"$r=u=(1,0)$, $K=2$ and $\bar u=(1,1)$. … $\bar R(S)=?<?=R(S)$")
+def every_assortment(claim: Claim, setting: Setting) -> Rows:
+    low, high = claim.quote(r"$r=u=(1,0)$, $K=2$ and $\bar u=(1,1)$. … $\bar R(S)=?<?=R(S)$")
     truth, belief = Market([1, 0], [1, 0], 2), Market([1, 0], [1, 1], 2)
     R_bar, R = belief.revenue([0, 1]), truth.revenue([0, 1])
     found, quoted = [R_bar, R, truth.best.revenue], [low(), high(), high()]
@@ -285,10 +262,10 @@ def every_assortment(setting: Setting) -> Iterator[Evidence]:
 
 
 @checks("X8")
-def last_epoch(setting: Setting) -> Iterator[Evidence]:
-    shop = Exact(Market([1, 1], [1, 1], 2))
+def last_epoch(claim: Claim, setting: Setting) -> Rows:
+    shop = Shop(Market([1, 1], [1, 1], 2))
     words = r"$u_i\le1$, … than $K+1$. Take $n=K=T=2$ and $r=u=(1,1)$, … is $?>3$. … tends to $?$"
-    quoted, limit = quote("X8", words)
+    quoted, limit = claim.quote(words)
     rest = 1 / shop.chances((0, 1))[NO_PURCHASE]  # An unfinished epoch has no memory.
     mean = sum(p * (e[-1].length + (not e[-1].completed) * rest) for p, e in shop.paths(T=2))
     yield compare("mean length of the last epoch", Method.FRACTIONS, mean, "=", quoted.exact())
@@ -300,21 +277,21 @@ def last_epoch(setting: Setting) -> Iterator[Evidence]:
 
 
 @checks("X9")
-def wald(setting: Setting) -> Iterator[Evidence]:
-    shop = Exact(Market([1, 1], [1, 1], 2))
+def wald(claim: Claim, setting: Setting) -> Rows:
+    shop = Shop(Market([1, 1], [1, 1], 2))
     earlier = [(p, epoch) for p, epochs in shop.paths(T=2) for epoch in epochs[:-1]]
     left = sum(p * shop.U(epoch.S) for p, epoch in earlier)
     right = sum(p * epoch.length for p, epoch in earlier)
     words = r"""$1+U_\ell$, … $n=K=T=2$ and $r=u=(1,1)$, … left side is $?$ and the right side is
         $?$. The index $\ell^*-1$"""
-    quoted = [side.exact() for side in quote("X9", words)]
+    quoted = [side.exact() for side in claim.quote(words)]
     yield compare("the two sides", Method.FRACTIONS, [left, right], "=", quoted, "values")
     yield compare("left, against right", Method.FRACTIONS, left, ">", right)
 
 
 @checks("X10")
-def one_item(setting: Setting) -> Iterator[Evidence]:
-    quote("X10", "With $n=1$ the regret is 0")
+def one_item(claim: Claim, setting: Setting) -> Rows:
+    claim.quote("With $n=1$ the regret is 0")
     regret = [
         simulate(Market([1], [0.5], 1), UCB(), T, seed=setting.seed, progress=False).mean[-1]
         for T in (10**2, 10**4, 10**6)

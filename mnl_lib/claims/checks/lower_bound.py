@@ -5,16 +5,16 @@ from itertools import combinations, product
 
 import numpy as np
 
-from .. import bounds, markets
-from .._validate import Floats
-from ..assortment import all_assortments
-from ..market import Market
-from . import stated
-from .algebra import Algebra
-from .evidence import Evidence, Method, agrees, compare, compare_pairs, grid
-from .exact import Items
-from .ledger import Slip, checks, quote
-from .setting import Setting
+from ... import bounds, markets
+from ..._validate import Floats
+from ...assortment import all_assortments
+from ...market import Market
+from ..algebra import Algebra
+from ..evidence import Method, Rows, agrees, compare, equal, grid
+from ..ledger import LEDGER, Claim, checks
+from ..setting import Setting
+from ..shops import Items
+from . import _definitions as stated
 
 
 def _hiding(W: Items, n: int, K: int, epsilon: float) -> Market:
@@ -51,11 +51,11 @@ def _least_regret(n: int, K: int, T: int) -> float:
     return float(cost(np.full(len(worlds), 1 / len(worlds)), T))
 
 
-@checks("L1", "The constant 1/9 can be 1/8.", slip={"9": "8"})
-def wrong_guess(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("L1")
+def wrong_guess(claim: Claim, setting: Setting) -> Rows:
     words = r"""$K\ge2$, $n\ge4K$, $0<\varepsilon\le?$ and every $r_i=1$. … $u_i=?$ among items with
         $u_i=?$. … $\beta^*-R(S)\ge?$"""
-    (most, hidden, plain, floor), x = quote("L1", words, slip), Algebra()
+    (most, hidden, plain, floor), x = claim.quote(words), Algebra()
     e, h, others = x.reals("ε", "h", "others/K")
     x.assume(e > 0, e <= x.of(most), h >= 0, others >= 0, h + others <= 1)
     # K utilities add up to the same for every K, so K = 1 stands for all.
@@ -78,38 +78,40 @@ def wrong_guess(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
     yield agrees("market", *pairs)
 
 
-@checks("L2", "The divergence is at most ε²/(4K).", slip={"2K": "4K"})
-def one_customer(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("L2")
+def one_customer(claim: Claim, setting: Setting) -> Rows:
     words = r"falls to $1/K$. … Q)=0$. … $p=P(i)\le1/K$, $$\mathrm{KL}(P\Vert Q)=?\le?.$$"
-    (formula, bound), pairs, used, proved = quote("L2", words, slip), [], [], []
+    (formula, bound), pairs, used, proved = claim.quote(words), [], [], []
     for K, epsilon, market, hits, S in _offers():
         P = _hiding(tuple(range(1, K)), market.n, K, epsilon).probabilities(S)  # Without item 0.
         kl, p = P @ np.log(P / market.probabilities(S)), P[0] if hits else 0
         pairs.append((kl, formula(p=p, varepsilon=epsilon)))
         used.append(kl / bound(varepsilon=epsilon, K=K))
         proved.append((epsilon**2 / 2 / K, bound(varepsilon=epsilon, K=K)))  # pε²/2, at p = 1/K.
-    yield compare_pairs("KL, against its formula", Method.GRID, pairs, "=", "sets")
+    yield equal("KL, against its formula", Method.GRID, pairs, "sets")
     yield compare("KL, over its bound", Method.GRID, used, "≤", 1, "sets")
-    yield compare_pairs("what the proof gives", Method.GRID, proved, "=", "sets")
+    yield equal("what the proof gives", Method.GRID, proved, "sets")
 
 
-@checks("L3", "The bound holds with 10 in place of 47.", slip={"47": "10"})
-def every_policy(setting: Setting, slip: Slip = None) -> Iterator[Evidence]:
+@checks("L3")
+def every_policy(claim: Claim, setting: Setting) -> Rows:
     words = r"$K\ge2$, $n\ge4K$ and $T\ge n/3$, … $\varepsilon=?$. … $\mathrm{Reg}_T\ge?$"
-    hardest, bound = quote("L3", words, slip)
-    pairs = [(_least_regret(n, 2, 3), bound(n=n, T=3)) for n in (8, 9)]
-    yield compare_pairs("best of all policies, T = 3", Method.EXACT, pairs, "≥", "markets")
+    hardest, bound = claim.quote(words)
+    least, floor = [_least_regret(n, 2, 3) for n in (8, 9)], [bound(n=n, T=3) for n in (8, 9)]
+    yield compare("best of all policies, T = 3", Method.EXACT, least, "≥", floor, "markets")
 
-    [loss], [kl] = quote("L1", r"R(S)\ge?$"), quote("L2", r"\varepsilon)\le?.$$")
+    [loss], [kl] = LEDGER["L1"].quote(r"R(S)\ge?$"), LEDGER["L2"].quote(r"\varepsilon)\le?.$$")
     K, spread, patience = grid([2, 3, 10, 1_000], [4, 5, 10, 1_000], [1 / 3, 1, 100, 1e6])
     n = K * spread
     T = np.ceil(patience * n)
     epsilon, unaware = hardest(n=n, T=T), K / (n - K + 1)
-    found = unaware + np.sqrt(
-        kl(varepsilon=epsilon, K=K) * T * unaware / 2
-    )  # Pinsker's bound on h.
+    told = kl(varepsilon=epsilon, K=K) * T * unaware
+    found = unaware + np.sqrt(told / 2)  # Pinsker's bound on h.
     ratio = T * loss(varepsilon=epsilon, h=found) / bound(n=n, T=T)
     yield compare("what the proof gives, over the bound", Method.GRID, ratio, "≥", 1, "points")
     yield compare("the same, at its least", Method.GRID, ratio.min(), "≤", 1.01, "points")
-    ours = bounds.lower_bound(n, T), bounds.hardest_epsilon(n, T)
-    yield agrees("bound and ε", *zip(ours, (bound(n=n, T=T), epsilon), strict=True))
+    yield agrees(
+        "bound and ε",
+        (bounds.lower_bound(n, T), bound(n=n, T=T)),
+        (bounds.hardest_epsilon(n, T), epsilon),
+    )
