@@ -42,10 +42,15 @@ LEAKED = (
 SHARP = "i => i.naturalWidth >= 1.99 * i.width"
 BENCH = [
     """
-import gc, time, ipywidgets
+import gc, os, signal, time, ipywidgets
 from mnl_lib.ui import Explorer, Frame, Seed, Slider, view
 steps = []
-view.QUICK = 1e9  # However busy this machine is.
+view.QUICK = view.STUCK = 1e9  # However busy this machine is.
+def stop_at_the_worst_moment():
+    # When the page's request has arrived, but has not yet reached its view.
+    if get_ipython().kernel.get_parent()["msg_type"] == "comm_msg":
+        get_ipython().events.unregister("pre_execute", stop_at_the_worst_moment)
+        os.kill(os.getpid(), signal.SIGINT)
 def draw(ax, x, long, seed):
     for step in range(1, 10**long + 1):
         time.sleep(0.05)
@@ -203,19 +208,27 @@ def test_typing_sharpness_stop_and_rerun(lab, visit):
         page.wait_for_timeout(700)
         return in_kernel(page, "len(steps)") == count
 
+    def step():
+        return int(re.search(r"step (\d+)", cell.inner_text())[1])
+
     def start_long_run():
         long.press("End")
-        expect(cell).to_contain_text(re.compile(r"step ([2-9]|\d\d+)\."))
+        until(lambda: step() > 1)
         expect(cell.locator("progress")).to_be_visible()
 
     start_long_run()
     page.locator("jp-button[data-command='notebook:interrupt-kernel']").click()
     expect(cell).to_contain_text("Stopped.")
     assert has_stopped()
-    last = re.search(r"step (\d+)", cell.inner_text())[1]
+    last = step()
     cell.get_by_role("button", name="Go on").click()
-    until(lambda: int(re.search(r"step (\d+)", cell.inner_text())[1]) > int(last))
+    until(lambda: step() > last)
     expect(cell.get_by_role("button", name="Stop", exact=True)).to_be_visible()
+    assert in_kernel(page, "steps.count((0.1, 9, 1, 2))") == "1", "it began again"
+    in_kernel(page, "get_ipython().events.register('pre_execute', stop_at_the_worst_moment)")
+    expect(cell).to_contain_text("Stopped.")
+    cell.get_by_role("button", name="Go on").click()
+    expect(long).to_be_focused()
 
     for _ in range(2):
         start_long_run()

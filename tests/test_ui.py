@@ -76,6 +76,22 @@ def test_stop_ends_a_run_that_can_then_go_on():
     assert ask(view, 3)["caption"] == "2 of 1000"
 
 
+@pytest.mark.parametrize(("stuck", "then"), [(1e9, "3 of 1000"), (-1, "1 of 1000")])
+def test_stop_breaks_into_a_picture_only_if_it_is_stuck(monkeypatch, stuck, then):
+    class Stopping(list):
+        def append(self, entry):
+            if entry == (1000, 2):
+                kernel()._stop()
+
+    monkeypatch.setattr("mnl_lib.ui.view.STUCK", stuck)
+    view = View(counting(Stopping()))
+    ask(view, 3)
+    assert ("stopped" in ask(view, 3, more=True)) == (stuck < 0)
+    assert ask(view, 3, more=True)["stopped"]
+    kernel()._stop()  # Between pictures it raises nothing.
+    assert ask(view, 3)["caption"] == then
+
+
 def test_drawing_ahead_makes_one_picture_and_disturbs_no_run():
     view = View(counting(log := []))
     finished = ask(view, 1)

@@ -190,7 +190,7 @@ function render({ model, el }) {
     const unasked = asked?.scale || asked?.ahead;
     if (asked && (moved || !unasked) && rested > PATIENCE) {
       image.style.opacity = 0.35;
-      write("Waiting for Python. If the kernel was restarted, run this cell again.");
+      write("Waiting for Python. If the kernel was restarted, run all cells again.");
     }
     drawAhead();
     if (asked || stopped || rested < REST) return;
@@ -240,7 +240,7 @@ function render({ model, el }) {
 
   // After any click the arrow keys work a slider. Left to Jupyter, they would scroll and fold cells.
   root.onclick = ({ target, detail }) => {
-    if (detail && !target.closest("select, .widget-readout, [role=status], label:has(select)")) page.focus();
+    if (detail && !target.closest("select, .widget-readout, [role=status] > span, label:has(select)")) page.focus();
   };
   root.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter")) return;

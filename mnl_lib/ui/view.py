@@ -5,11 +5,13 @@ So a long run goes on only while a page is there to ask, and a fast hand builds 
 
 import asyncio
 import base64
+import math
 import signal
 import threading
 import time
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +26,7 @@ from .explorer import Explorer, Frame
 
 SHARPEST = 4  # Times the usual 1,000 pixels: enough to fill a 4K screen.
 QUICK = 0.15  # Seconds. After a slower drawing, none is made ahead: it could hold up a real one.
+STUCK = 1.0  # Seconds. Stop breaks into a picture that has taken longer, and the run is lost.
 
 
 def _address(picture: bytes, kind: str = "jpeg") -> str:
@@ -36,22 +39,44 @@ class Kernel:
 
     def __init__(self, shell: Any) -> None:
         self.views: dict[str | None, list[View]] = {}
+        self.comms: set[str] = set()
         self.stops = 0
+        self.deadlines: dict[int, float] = {}  # For the thread that is drawing.
         # JupyterLab answers widgets beside cells, but matplotlib's settings are global.
         self.turn = threading.RLock()
-        self.kernel = getattr(shell, "kernel", None)
+        self.kernel: Any = getattr(shell, "kernel", None)
         if self.kernel:
             shell.events.register("pre_run_cell", self._before_cell)
             shell.events.register("post_run_cell", self._after_cell)
             # Between cells the kernel ignores Stop. It puts its handler back after each of them.
             with suppress(RuntimeError):
                 asyncio.get_running_loop().call_soon(signal.signal, signal.SIGINT, self._stop)
+            usual = self.kernel.pre_handler_hook
+            self.kernel.pre_handler_hook = partial(self._before_message, usual)
+
+    @contextmanager
+    def drawing(self) -> Iterator[None]:
+        """Wait until no cell runs. Inside, Stop may raise KeyboardInterrupt."""
+        with self.turn:
+            self.deadlines[threading.get_ident()] = time.monotonic() + STUCK
+            try:
+                yield
+            finally:
+                self.deadlines.clear()
 
     def keep(self, view: "View") -> None:
         """Keep the view until its cell is run again."""
+        self.comms.add(view.model_id)
         request = self.kernel.get_parent() if self.kernel else {}
         if cell := request.get("metadata", {}).get("cellId"):
             self.views.setdefault(cell, []).append(view)
+
+    def _before_message(self, usual: Callable[[], None]) -> None:
+        """Keep Stop from breaking into a view's message, which would leave its page unanswered."""
+        ours = self.kernel.get_parent()["content"].get("comm_id") in self.comms
+        usual()
+        if ours:
+            signal.signal(signal.SIGINT, self._stop)
 
     def _before_cell(self, info: Any) -> None:
         self.turn.acquire()
@@ -64,6 +89,8 @@ class Kernel:
 
     def _stop(self, *_: Any) -> None:
         self.stops += 1
+        if time.monotonic() > self.deadlines.get(threading.get_ident(), math.inf):
+            raise KeyboardInterrupt
 
 
 @cache
@@ -137,7 +164,7 @@ class View(anywidget.AnyWidget):
             if self.stops != kernel().stops:
                 return reply | {"stopped": True}
             values = {name: controls[name].at(place) for name, place in reply["places"].items()}
-            with kernel().turn:
+            with kernel().drawing():
                 began = time.perf_counter()
                 frame, canvas = self._ahead(values) if request.get("ahead") else self._next(values)
                 picture = canvas.enlarged(scale) if scale > 1 else canvas.jpeg()
