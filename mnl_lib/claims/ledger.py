@@ -50,6 +50,10 @@ class Claim:
         """Does the statement take u ≤ 1? From C3 on all do, but for P5 and the lower bound."""
         return self.id[0] in "CPB" and self.id not in ("C1", "C2", "P5")
 
+    @property
+    def check(self) -> Callable[["Claim", Any], Any]:
+        return CHECKS[self.id]
+
     def __repr__(self) -> str:
         return f"{self.id}. {self.title}{' (false)' if self.is_shortcut else ''}"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..policies import UCB
 from .evidence import Evidence, Method, always
 from .latex import Misquoted
-from .ledger import CHECKS, Claim
+from .ledger import Claim
 from .setting import ENTERS, Setting
 
 
@@ -44,7 +44,7 @@ class Outcome:
 def rows(claim: Claim, setting: Setting) -> Iterator[Evidence]:
     """A check's comparisons, as they are made. A statement that it cannot read fails it."""
     try:
-        yield from CHECKS[claim.id](claim, setting)
+        yield from claim.check(claim, setting)
     except Misquoted as error:
         failure = always("the check can read the statement", Method.EXACT, False, "statements")
         yield failure._replace(counterexample=f"`{error}`")
