@@ -1,14 +1,14 @@
 """The book's Markdown, its formulas, and its choice of frames."""
 
 import re
-from itertools import islice, product
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mnl_lib.app.book import formulas, prose
-from mnl_lib.app.book.plan import Plan
+from mnl_lib.app.book.plan import LEAST, QUICK, SIMULATED, Detail, Plan
 from mnl_lib.chapters import explorers
 from mnl_lib.ui import Explorer, Slider
 
@@ -66,9 +66,10 @@ def test_cutting_a_formula_loses_nothing_and_breaks_no_group(tex):
 
 
 @pytest.mark.parametrize("name", explorers())
-def test_the_required_frames_keep_the_book_s_promises(name):
+@pytest.mark.parametrize("detail", [LEAST, SIMULATED, QUICK])
+def test_the_frames_keep_the_book_s_promises(name, detail):
     plan = Plan(explorer := explorers()[name])
-    drawn, opening = [plan.values(state) for state in plan.required()], explorer.values()
+    drawn, opening = [plan.values(state) for state in plan.states(detail)], explorer.values()
     assert all(explorer.values(**s) in drawn for s in [*explorer.presets.values(), *explorer.cited])
     moved = [{key for key in opening if values[key] != opening[key]} for values in drawn]
     for key, control in explorer.controls.items():
@@ -77,8 +78,8 @@ def test_the_required_frames_keep_the_book_s_promises(name):
     assert {*"nKT"} & set(opening) in moved
 
 
-def test_given_time_every_setting_is_drawn_once():
+def test_at_full_detail_every_setting_is_drawn_once():
     controls = {name: Slider(name, range(9), 4) for name in "nKx"}
     plan = Plan(Explorer(str, controls, "", presets={"corner": {"n": 0, "x": 1}}))
-    states = [*plan.required(), *islice(plan.optional(), 1000)]
+    states = plan.states(Detail(9, 9, 9, 9**3))
     assert sorted(states) == list(product(range(9), repeat=3))

@@ -34,8 +34,6 @@ from mnl_lib.app.lectures.present import lecture_of
 from mnl_lib.app.lectures.screens import LECTURES, choose, is_shown, screens
 from mnl_lib.chapters import ch00, explorers
 
-expect.set_options(timeout=60_000)
-
 PID = "import os\nprint('pid', os.getpid())"
 TEACHING = (Path(__file__).parents[1] / "docs" / "teaching.md").read_text("utf-8")
 # Text is 30 px at scale 1 and may shrink to 21. An explorer's type is small to begin with.
@@ -116,17 +114,16 @@ def test_tags_decide_what_is_on_each_screen(tmp_path):
 
 def test_only_code_that_can_matter_to_a_screen_is_run(tmp_path):
     def run():
-        made = live.notebook(choose([write(tmp_path / "06_six.ipynb", *cells)], 2))
+        made = live.notebook(choose([write(tmp_path / notebooks.paths()[6].name, *cells)], 2))
         return [cell.source for cell in made.cells[1:] if cell.cell_type == "code"]
 
     cells = course.read(notebooks.paths()[6]).cells
     ours = [cell for cell in cells if cell.cell_type == "code"]
     least = [c.source for c in ours if is_shown(c) or "setup" in course.tags(c)]
+    cells += [text("A sentence of hers", "slide")]
     assert run() == least
     cells += [code("%time np.random.seed(1)"), code("seller.offer()", "slide"), code("never()")]
-    about_the_seller = [c.source for c in ours if re.search(r"seller(\.| =)", c.source)]
-    assert about_the_seller and {*about_the_seller, cells[-3].source} < set(run())
-    assert "never()" not in run() and len(run()) < len(ours)
+    assert run() == [cell.source for cell in [*ours, *cells[-3:-1]]]
 
 
 @pytest.mark.parametrize(
@@ -287,14 +284,15 @@ def work_a_slider(page):
     # However the screen is scaled, the handle follows the mouse.
     low, high, now = (float(handle.get_attribute(f"aria-value{x}")) for x in ("min", "max", "now"))
     target = round(low + (high - low) * (0.75 if now < (low + high) / 2 else 0.25))
-    before = picture.get_attribute("src"), picture.screenshot()
+    caption = screen.locator(".mnl-explorer [role=status]")
+    before = caption.text_content(), picture.screenshot()
     handle.hover()
     page.mouse.down()
     x = track["x"] + track["width"] * (target - low) / (high - low)
     page.mouse.move(x, track["y"], steps=3)
     page.mouse.up()
     assert abs(float(handle.get_attribute("aria-valuenow")) - target) <= (high - low) / 50
-    expect(picture).not_to_have_attribute("src", before[0])
+    expect(caption).not_to_have_text(before[0])
     wait_until(lambda: picture.screenshot() != before[1])
 
     dragged = handle.get_attribute("aria-valuenow")
@@ -364,9 +362,10 @@ def prints_a_page_a_screen(page):
 def test_a_lecturer_pages_to_the_end_and_moves_a_slider(number, page, tmp_path):
     pytest.importorskip("voila")
     beside = sorted(notebooks.FOLDER.iterdir())
+    options = [*PRESENT_OPTIONS, "--from", notebooks.FOLDER]
     with (
         busy_port(21_000) as port,
-        server(tmp_path, "present", number, *PRESENT_OPTIONS, "--port", port) as url,
+        server(tmp_path, "present", number, *options, "--port", port) as url,
     ):
         assert urlsplit(url).port != port
         with urllib.request.urlopen(url.partition("?")[0]) as without_token:
@@ -475,7 +474,7 @@ def test_her_own_copy_live(page, her_copy):
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_her_own_copy_in_the_book_from_disk(her_copy, tmp_path):
-    build_site(book := tmp_path / "book", her_copy, seconds=0)
+    build_site(book := tmp_path / "book", her_copy, least=True)
     assert not (book / "lecture_2.html").exists()
     with open_page(has_touch=True) as page:
         page.context.set_offline(True)

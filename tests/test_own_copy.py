@@ -3,15 +3,17 @@
 import base64
 import io
 import json
-import re
+import time
 
 import nbformat
 import pytest
 from bs4 import BeautifulSoup
+from nbclient.output_widget import OutputWidget
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
 from mnl_lib.app import course, kernel, notebooks
+from mnl_lib.app.book import cells
 from mnl_lib.app.book.site import build_site
 from mnl_lib.app.cli import main
 
@@ -36,9 +38,9 @@ def png(colour):
     return out.getvalue()
 
 
-def save(path, *cells):
-    cells = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells]
-    nbformat.write(new_notebook(cells=cells), path)
+def save(path, *content):
+    content = [new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in content]
+    nbformat.write(new_notebook(cells=content), path)
 
 
 def read(path):
@@ -47,7 +49,7 @@ def read(path):
 
 def test_the_folder_that_is_used_is_named(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert course.find() == notebooks.paths()
+    assert [path.name for path in course.find()] == [path.name for path in notebooks.paths()]
     assert "the course's own" in capsys.readouterr().out
     for name in ("01_a", "01_a-Copy1", "01_a.new", "Untitled"):
         save(tmp_path / f"{name}.ipynb")
@@ -61,7 +63,7 @@ def test_the_folder_that_is_used_is_named(tmp_path, monkeypatch, capsys):
     [
         "![a](attachment:image.png)",
         "![a [1]](attachment:Screen%20Shot%20(2).png)",
-        "![a](attachment:Screen Shot (2).png)",
+        "![a](<attachment:Screen Shot (2).png>)",
         "![](<my plots/é.png> 'title')",
         '![a](./my%20plots/%C3%A9.png "title")',
         "<img width=20 src='my plots/é.png'>",
@@ -69,16 +71,14 @@ def test_the_folder_that_is_used_is_named(tmp_path, monkeypatch, capsys):
     ],
 )
 def test_each_way_to_show_a_picture_holds_the_picture(tmp_path, text):
-    from mnl_lib.app.book.prose import markdown
-
     (tmp_path / "my plots").mkdir()
     (tmp_path / "my plots" / "é.png").write_bytes(png("red"))
     data = base64.b64encode(png("red")).decode()
     pasted = {name: {"image/png": data} for name in ("image.png", "Screen Shot (2).png")}
     cell = new_markdown_cell(f"{text}\n\n```\n{text}\n```", attachments=pasted)
     save(tmp_path / "01_a.ipynb", cell)
-    shown = markdown(course.read(tmp_path / "01_a.ipynb").cells[0].source)
-    assert shown.img["src"] == f"data:image/png;base64,{data}"
+    (shown,) = cells.render(course.read(tmp_path / "01_a.ipynb").cells, tmp_path, files := {})
+    assert files[shown.img["src"]] == png("red") and shown.img["src"].endswith(".png")
     assert shown.pre.text.strip() == text
 
 
@@ -103,14 +103,14 @@ def test_her_notebook_becomes_the_book_and_stays_fresh(tmp_path, monkeypatch, ca
         capsys.readouterr()
         assert main(["site"]) == 0
         page = read(book / "01_mine.html")
-        table = (book / "frames" / f"{page.find(class_='explorer')['data-frames']}.js").read_text()
-        return page, capsys.readouterr().out, json.loads(re.search(r"\[.*\]", table)[0])[2]
+        table = json.loads(page.find(class_="explorer")["data-frames"])
+        return page, capsys.readouterr().out, table["frames"]
 
     (tmp_path / "power cut").touch()
     assert main(["site"]) == 2 and not (book / "index.html").exists()
     (tmp_path / "power cut").unlink()
     page, said, frames = build()
-    assert log.read_text().split() == ["1", "3", "3", "2"]  # It went on from the first frame.
+    assert log.read_text().split() == ["1", "3", "1", "3", "2"] and "Running" not in said
     assert path.read_bytes() == before
     assert [pre.text for pre in page.select(".printed")] == [
         "42",
@@ -173,11 +173,20 @@ def test_a_kernel_that_does_not_start_is_tried_again(tmp_path, monkeypatch):
 
 def test_what_a_kernel_logs_as_it_ends_stays_out_of_her_terminal(tmp_path, capfd):
     code = "import atexit, os; atexit.register(os.write, 2, b'Traceback'); f = open('a', 'w')"
-    cells = [new_code_cell(code), new_code_cell("f.write('never closed'); print('ran')")]
-    kernel.run(run := new_notebook(cells=cells), tmp_path / "01_a.ipynb")
+    both = [new_code_cell(code), new_code_cell("f.write('never closed'); print('ran')")]
+    kernel.run(run := new_notebook(cells=both), tmp_path / "01_a.ipynb")
     assert run.cells[1].outputs[0].text == "ran\n"
     assert (tmp_path / "a").read_text() == "never closed"
     assert capfd.readouterr().err == ""
+
+
+def test_a_reply_that_comes_while_a_widget_is_answered_is_not_missed(tmp_path, monkeypatch):
+    send = OutputWidget.send
+    monkeypatch.setattr(OutputWidget, "send", lambda *a, **k: (time.sleep(0.3), send(*a, **k)))
+    monkeypatch.setitem(kernel.CONFIG["NotebookClient"], "timeout", 120)  # Fail, and do not hang.
+    code = "import ipywidgets, time\nipywidgets.interact(lambda k=1: print(k))\ntime.sleep(0.1)"
+    kernel.run(run := new_notebook(cells=[new_code_cell(code)]), tmp_path / "01_a.ipynb")
+    assert notebooks.has_widgets(run)
 
 
 def test_bad_folders_get_plain_messages(tmp_path):

@@ -13,7 +13,6 @@ from mnl_lib.app.book import site
 from mnl_lib.app.files import deliver
 from mnl_lib.claims import LEDGER
 
-expect.set_options(timeout=60_000)
 pytestmark = pytest.mark.xdist_group("book")
 PHONE = {"width": 390, "height": 844}
 IDS = "[...document.querySelectorAll('[id]')].map(e => e.id)"

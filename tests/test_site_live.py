@@ -34,7 +34,7 @@ def book(tmp_path_factory):
     source, folder = tmp_path_factory.mktemp("notebooks"), tmp_path_factory.mktemp("a book")
     for path in PATHS:
         shutil.copy(path, source)
-    build_site(folder, source, seconds=0)
+    build_site(folder, source, least=True)
     return folder
 
 
@@ -78,7 +78,7 @@ class Reader:
         return self.figure.locator(f"[name='{name}']")
 
     def values(self):
-        expect(self.figure).not_to_have_attribute("aria-busy", "true", timeout=60_000)
+        expect(self.figure).not_to_have_attribute("aria-busy", "true")
         values = dict(self.hidden)  # Only a preset can set a control that the page lacks.
         for name, control in self.explorer.controls.items():
             shown = self.input(name).evaluate_all(
@@ -234,7 +234,7 @@ def test_a_picture_that_does_not_arrive_is_not_replaced_by_the_last(page, book):
     page.route("**/*.webp", lambda route: route.abort())
     figure = page.locator("figure.explorer").first
     figure.locator(".presets button").first.click()
-    expect(figure).to_contain_text("could not be loaded", timeout=60_000)
+    expect(figure).to_contain_text("could not be loaded")
     expect(figure.locator("img")).to_be_hidden()
 
 
@@ -248,8 +248,8 @@ def test_a_dragged_handle_never_jumps_back(page, book):
     figure = page.locator("figure.explorer", has=page.locator("[name=n]")).first
     figure.locator("[name=K]").press("Home")  # From here only some of n's stops were drawn.
     slider, places = figure.locator("[name=n]"), []
+    slider.hover(position={"x": 2, "y": 8})
     box = slider.bounding_box()
-    slider.hover(position={"x": 2, "y": box["height"] / 2})
     page.mouse.down()
     for x in range(2, int(box["width"]), 8):
         page.mouse.move(box["x"] + x, box["y"] + box["height"] / 2)

@@ -1,6 +1,7 @@
 """`mnl lab`: the reader's copy, through her edits and the course's upgrades."""
 
 import json
+import re
 import shutil
 import subprocess
 import urllib.request
@@ -11,7 +12,7 @@ from browsing import LAB_OPTIONS, server
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from ports import busy_port
 
-from mnl_lib.app import notebooks
+from mnl_lib.app import course, notebooks
 from mnl_lib.app.working_copy import default_folder, update
 
 NAMES = [path.name for path in notebooks.paths()]
@@ -141,6 +142,23 @@ def test_answers_in_the_originals_reach_her_copy_once_and_no_fresh_copy(release,
     assert texts(copy) == hers | {"00_a.new.ipynb": "v2", "01_b.new.ipynb": "v2"}
 
 
+def test_answers_in_the_originals_are_published_only_if_she_asks(release, tmp_path, capsys):
+    answer(notebooks.FOLDER / A)
+    hers = (notebooks.FOLDER / A).read_bytes()
+    assert texts(course.find()[0].parent) == {A: "v1", B: "v1"}
+    assert f"uncommitted edits to {A}" in capsys.readouterr().out
+    assert texts(course.find(notebooks.FOLDER)[0].parent)[A] == "my answer"
+
+    for _ in range(2):  # She is told at each start, until she has done it.
+        update(tmp_path / "mnl-course")
+        assert "`git restore 'notebooks/*.ipynb'`" in capsys.readouterr().out
+    assert (notebooks.FOLDER / A).read_bytes() == hers
+    git(tmp_path, "restore", "notebooks/*.ipynb")
+    update(tmp_path / "mnl-course")
+    assert "`git" not in capsys.readouterr().out
+    assert texts(tmp_path / "mnl-course")[A] == "my answer"
+
+
 def test_inside_a_copy_no_second_one_is_made(release, tmp_path, monkeypatch):
     update(copy := tmp_path / "answers")
     (copy / "data").mkdir()
@@ -183,6 +201,9 @@ def test_lab_takes_options_first_keeps_her_settings_and_steps_past_a_busy_port(t
             assert f":{port}/" not in url
             address = f"{url.split('/lab')[0]}/api/contents/a.ipynb?{url.partition('?')[2]}"
             urllib.request.urlopen(urllib.request.Request(address, model, method="PUT")).close()
+            with urllib.request.urlopen(url) as page:
+                disabled = re.search(r'"disabledExtensions": \[.*?\]', page.read().decode())[0]
+            assert "announcements" in disabled
 
     saved = nbformat.read(copy / "a.ipynb", 4)
     assert saved.metadata.signed and list(saved.cells[0].outputs[0].data) == ["image/png"]

@@ -5,7 +5,6 @@ import json
 import multiprocessing
 import os
 import signal
-import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -15,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_cache_path
-from tqdm import tqdm
 
 from .files import write
 
@@ -75,11 +73,9 @@ def in_parallel(task: str, work: Callable[..., None], jobs: Mapping[str, tuple[A
     others = set(multiprocessing.active_children())
     try:
         names = {pool.submit(work, *job): name for name, job in jobs.items()}
-        bar = tqdm(as_completed(names), task, len(names), leave=False, disable=None, smoothing=0)
-        for count, done in enumerate(bar, 1):
+        for count, done in enumerate(as_completed(names), 1):
             done.result()
-            if not sys.stderr.isatty():
-                print(f"{task}: {count} of {len(names)}, {names[done]}", flush=True)
+            print(f"{task}: {count} of {len(names)}, {names[done]}", flush=True)
     except BaseException as error:
         for worker in set(multiprocessing.active_children()) - others:
             worker.kill()

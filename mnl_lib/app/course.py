@@ -1,9 +1,5 @@
 """Find the notebooks that the book and the lectures are made from, and make them ready."""
 
-import base64
-import html
-import mimetypes
-import os
 import re
 import sys
 from collections.abc import Sequence
@@ -11,27 +7,17 @@ from functools import cache as once
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote, urlsplit
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_notebook
 
-from . import cache, kernel, notebooks
+from . import cache, files, kernel, notebooks, working_copy
 
 LIBRARY = Path(__file__).parents[1]
 EXPLORER = "application/vnd.mnl.explorer"  # An output that holds an explorer: see capture.py.
 EXERCISE = "application/vnd.mnl.exercise+json"
 _WIDGET_STATE = "application/vnd.jupyter.widget-state+json"
-CODE = r"(?m:^[ >]*(?P<fence>```+|~~~+)(?s:.*?)^[ >]*(?P=fence))|(?P<ticks>`+)[^`].*?(?P=ticks)"
-_PICTURE = re.compile(
-    rf"""{CODE}
-    | !\[(?:[^\[\]]|\[[^\]]*\])*\]\(\s*(?P<inline><[^>\n]+>|(?:[^()\n]|\([^()\n]*\))+?)
-      (?=\s*\)|\s+["'])
-    | <img\b[^>]*?\ssrc\s*=\s*(?P<tag>"[^"]*"|'[^']*'|[^\s>]+)
-    | (?m:^\ *\[[^\]\n]+\]:\ *(?P<reference>\S+\.(?i:png|jpe?g|gif|svg|webp))\b)""",
-    re.VERBOSE,
-)
 
 
 class Chapter(NamedTuple):
@@ -40,11 +26,27 @@ class Chapter(NamedTuple):
     inputs: str  # Changes whenever the library, or a file that the notebook uses, does.
 
 
+def _originals() -> Path:
+    """A folder of the course as committed, so that answers saved in notebooks/ are not shown."""
+    committed = working_copy.committed()
+    marks = set(map(working_copy.digest, committed.values()))
+    edited = [p.name for p in notebooks.paths() if working_copy.digest(p.read_bytes()) not in marks]
+    if not edited:
+        return notebooks.FOLDER
+    print(
+        f"Left out your uncommitted edits to {', '.join(edited)}."
+        f" To use them, add --from {notebooks.FOLDER}"
+    )
+    folder = cache.folder() / cache.key(notebooks.FOLDER)
+    files.deliver(committed, folder, "course")
+    return folder
+
+
 def find(source: Path | None = None) -> list[Path]:
     """The chapters in `source`, else those in the current folder, else the course's own."""
     if source is None and any(Path.cwd().glob("[0-9][0-9]_*.ipynb")):
         source = Path.cwd()
-    found = [path.absolute() for path in notebooks.paths(source)]
+    found = [path.absolute() for path in notebooks.paths(source or _originals())]
     folder = found[0].parent
     whose = "the" if source else "the course's own"
     print(f"Using {whose} {len(found)} notebook{'s' * (len(found) > 1)} in {folder}.")
@@ -53,50 +55,10 @@ def find(source: Path | None = None) -> list[Path]:
     return found
 
 
-def _picture(address: str, cell: NotebookNode, path: Path) -> str | None:
-    """A pasted picture or a picture file, as an address that holds the picture itself."""
-    if address.startswith("attachment:"):
-        name, pasted = address.removeprefix("attachment:"), cell.get("attachments", {})
-        for kind, data in (pasted.get(name) or pasted.get(unquote(name), {})).items():
-            if data.lstrip().startswith("<"):  # SVG may be kept as text.
-                data = base64.b64encode(data.encode()).decode()
-            return f"data:{kind};base64,{''.join(data.split())}"
-    elif re.match(r"(?i)https?:|data:|//", address):
-        return address
-    for file in (path.parent / address, path.parent / unquote(urlsplit(address).path)):
-        kind = mimetypes.guess_type(file)[0] or f"image/{file.suffix[1:]}" * file.match("*.webp")
-        if kind.startswith("image/") and os.path.isfile(file):
-            return f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
-    return None
-
-
-def embed_pictures(cell: NotebookNode, path: Path) -> None:
-    """Put the pictures that a text cell shows into its text, so that it works in any folder."""
-
-    def embed(match: re.Match[str]) -> str:
-        group = match.lastgroup
-        if group not in ("inline", "tag", "reference"):
-            return match[0]
-        address = html.unescape(match[group].strip("<>\"'"))
-        found = _picture(address, cell, path)
-        if found is None:
-            print(f"{path.name} shows a picture that is missing: {address}", file=sys.stderr)
-        if found in (None, address):
-            return match[0]
-        start = match[0][: match.start(group) - match.start()]
-        return f'{start}"{found}"' if group == "tag" else f"{start}{found}"
-
-    cell.source = _PICTURE.sub(embed, cell.source)
-    cell.pop("attachments", None)
-
-
 def read(path: Path) -> NotebookNode:
-    """A notebook with its pictures embedded, and without the cells that only Jupyter needs."""
+    """A notebook without the cells that only Jupyter needs."""
     notebook = notebooks.read(path)
     notebook.cells = [c for c in notebook.cells if "notebook-only" not in tags(c)]
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            embed_pictures(cell, path)
     return notebook
 
 
@@ -111,15 +73,15 @@ def _code(notebook: NotebookNode) -> list[NotebookNode]:
 @once
 def _library() -> str:
     """All that any drawing may rest on. Each run adds the chapters' files that it imports."""
-    files = (p for p in LIBRARY.rglob("*") if p.suffix in (".py", ".pyi", ".toml", ".csv"))
+    found = (p for p in LIBRARY.rglob("*") if p.suffix in (".py", ".pyi", ".toml", ".csv"))
     apart = re.compile(r"app/|course/|chapters/ch\d")
-    core = [p for p in files if not apart.match(p.relative_to(LIBRARY).as_posix())]
+    core = [p for p in found if not apart.match(p.relative_to(LIBRARY).as_posix())]
     tools = "matplotlib", "numpy", "scipy", "numba", "pandas", "pillow", "cloudpickle"
     return cache.key(cache.digests(core), sys.version, *map(version, tools))
 
 
 def _name(path: Path, notebook: NotebookNode) -> str:
-    ours = [LIBRARY / "app" / name for name in ("course.py", "capture.py")]
+    ours = [LIBRARY / "app" / name for name in ("course.py", "capture.py", "kernel.py")]
     code = [(cell.source, may_fail(cell)) for cell in _code(notebook)]
     return cache.key(str(path), code, _library(), cache.digests(ours))
 

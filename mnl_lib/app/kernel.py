@@ -3,13 +3,40 @@
 import os
 import tempfile
 from pathlib import Path
+from typing import Any
 
+import zmq
+from jupyter_client.asynchronous import AsyncKernelClient
+from jupyter_client.channels import AsyncZMQSocketChannel
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets import Type
+from traitlets.config import Config
 
 # Progress bars depend on the machine. With a fixed cell name, a function pickles alike in each run.
 _SETTINGS = {"TQDM_DISABLE": "1", "IPYKERNEL_CELL_NAME": "cell"}
+
+
+class _Channel(AsyncZMQSocketChannel):
+    def send(self, msg: dict[str, Any]) -> None:
+        """Sending uses up the signal that a reply has come, so look for one afterwards.
+
+        The client sends while it waits if a cell holds an `interact`, and could wait for ever.
+        """
+        super().send(msg)
+        self.socket.get(zmq.EVENTS)
+
+
+class _Client(AsyncKernelClient):
+    shell_channel_class = Type(_Channel)
+
+
+# For the lectures too. By default a busy machine loses a cell's outputs after four seconds.
+CONFIG: dict[str, dict[str, Any]] = {
+    "KernelManager": {"client_factory": _Client},
+    "NotebookClient": {"iopub_timeout": 600, "startup_timeout": 600},
+}
 
 
 def run(notebook: NotebookNode, path: Path, tries: int = 3) -> None:
@@ -20,7 +47,7 @@ def run(notebook: NotebookNode, path: Path, tries: int = 3) -> None:
         kernel_name="python3",
         coalesce_streams=True,
         record_timing=False,
-        iopub_timeout=600,  # By default a busy machine loses outputs, after four seconds.
+        config=Config(CONFIG),
         resources={"metadata": {"path": path.parent}},
         on_cell_execute=lambda cell, cell_index: begun.append(cell),
     )

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from . import notebooks, working_copy
 
@@ -21,6 +22,12 @@ def _server_options(folder: Path, options: Sequence[str]) -> list[str]:
     return [*(option for names, option in ours.items() if given.isdisjoint(names)), *options]
 
 
+def _without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    """Or a question about Jupyter's news would cover the first chapter."""
+    disabled = [*page["disabledExtensions"], "@jupyterlab/apputils-extension:announcements"]
+    return page | {"disabledExtensions": disabled}
+
+
 def open_lab(folder: Path | None, options: Sequence[str]) -> None:
     folder = folder or working_copy.default_folder()
     if folder.is_dir() and not os.access(folder, os.W_OK):
@@ -34,4 +41,5 @@ def open_lab(folder: Path | None, options: Sequence[str]) -> None:
 
     from jupyterlab.labapp import LabApp
 
+    LabApp.serverapp_config["tornado_settings"] = {"page_config_hook": _without_news}
     LabApp.launch_instance(argv=_server_options(folder, options))

@@ -57,7 +57,7 @@ def default_folder() -> Path:
     return here / NAME
 
 
-def _course() -> dict[str, bytes]:
+def committed() -> dict[str, bytes]:
     """In a clone, the files as committed, since notebooks/ itself may hold her answers."""
     if (notebooks.FOLDER.parent / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):
@@ -86,13 +86,17 @@ def _carry_answers(folder: Path, course: dict[str, bytes]) -> None:
         carried.append(mark)
         files.write(record, "\n".join(carried).encode())
         print(f"Carried your work in {path} to {target}.")
-        if path.name in course:
-            print(f"  So that `git pull` can work, run `git restore notebooks/{path.name}`.")
+    saved = (notebooks.FOLDER / name for name in course if name.endswith(".ipynb"))
+    if any(path.exists() and path.read_bytes() != course[path.name] for path in saved):
+        print(
+            f"What you saved in {notebooks.FOLDER} may stop `git pull`. Your edits to its notebooks"
+            f" were copied to {folder}, so you can run `git restore 'notebooks/*.ipynb'`."
+        )
 
 
 def update(folder: Path) -> None:
     """Add what is missing, renew what she has not edited, and say what was done."""
-    course = _course()
+    course = committed()
     if folder.resolve() == notebooks.FOLDER.resolve().with_name(NAME):
         _carry_answers(folder, course)
     done = files.deliver(

@@ -5,14 +5,10 @@ import re
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 from test_docs import examples
 
-
-def run(notebook, folder):
-    resources = {"metadata": {"path": folder}}
-    NotebookClient(notebook, timeout=600, kernel_name="python3", resources=resources).execute()
+from mnl_lib.app import kernel
 
 
 @pytest.mark.parametrize("number", range(12))
@@ -28,7 +24,7 @@ def test_a_notebook_runs_and_accepts_its_own_solutions(number, first_release, tm
             checks.append(new_code_cell("\n".join([*start, solution, verdict])))
     assert checks
     notebook.cells += checks
-    run(notebook, tmp_path)
+    kernel.run(notebook, tmp_path / path.name)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +33,7 @@ def test_a_notebook_runs_and_accepts_its_own_solutions(number, first_release, tm
 def test_the_examples_of_a_page_run(page, first_release, tmp_path):
     blocks = examples((first_release / f"{page}.md").read_text("utf-8"))
     assert blocks
-    run(new_notebook(cells=list(map(new_code_cell, blocks))), tmp_path)
+    kernel.run(new_notebook(cells=list(map(new_code_cell, blocks))), tmp_path / "examples.ipynb")
 
 
 def test_every_name_that_the_text_mentions_exists(first_release):

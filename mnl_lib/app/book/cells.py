@@ -2,17 +2,17 @@
 
 import base64
 import html
-import mimetypes
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 from nbformat import NotebookNode
 
 from ...claims import LEDGER
-from .. import cache, notebooks
+from .. import notebooks
 from ..course import EXERCISE, EXPLORER, tags
-from . import pieces, prose
+from . import pictures, pieces, prose
 from .pieces import Files
 
 _OPTION = re.compile(r"(?m)^\s*[-*] \*\*([A-Z])\.\*\*")
@@ -59,9 +59,8 @@ def _output(output: NotebookNode, cell: NotebookNode, files: Files) -> str:
 
 def _code(cell: NotebookNode, letters: list[str], files: Files) -> str:
     lines = cell.source.strip().splitlines()
-    source = f'<pre class="source"><code>{prose.highlighted(cell.source)}</code></pre>' * bool(
-        lines
-    )
+    code = prose.highlighted(cell.source)
+    source = f'<pre class="source"><code>{code}</code></pre>' if lines else ""
     bundles = [output.get("data", {}) for output in cell.outputs]
     asked = next((data[EXERCISE] for data in bundles if EXERCISE in data), None)
     if asked and asked["kind"] != "code":
@@ -89,13 +88,7 @@ def _vote(vote: Tag, later: Sequence[NotebookNode]) -> None:
     vote.append(Tag(name="p", attrs={"class": "verdict", "role": "status"}))
 
 
-def _finish(element: Tag, files: Files) -> None:
-    for picture in element.find_all("img", src=True):
-        if held := re.fullmatch(r"data:([\w/+.-]+);base64,([\w+/]*=*)", str(picture["src"])):
-            data = base64.b64decode(held[2])
-            suffix = mimetypes.guess_extension(held[1]) or f".{held[1].rpartition('/')[2]}"
-            picture["src"] = name = f"pictures/{cache.key(data)}{suffix}"
-            files[name] = data
+def _finish(element: Tag) -> None:
     for table in element.find_all("table"):
         table.wrap(Tag(name="div", attrs={"class": "table"}))
     for quote in element.find_all("blockquote"):
@@ -105,7 +98,7 @@ def _finish(element: Tag, files: Files) -> None:
     prose.link_claims(element)
 
 
-def render(cells: Sequence[NotebookNode], files: Files) -> list[Tag]:
+def render(cells: Sequence[NotebookNode], folder: Path, files: Files) -> list[Tag]:
     """A `div.cell` for each cell, with its tags as classes. Pictures are added to `files`."""
     elements = []
     letters: list[str] = []  # The options of the latest question.
@@ -121,6 +114,7 @@ def render(cells: Sequence[NotebookNode], files: Files) -> list[Tag]:
         element.append(content)
         if "vote" in known:
             _vote(element, cells[number + 1 :])
-        _finish(element, files)
+        pictures.bring_in(element, cell, folder, files)
+        _finish(element)
         elements.append(element)
     return elements

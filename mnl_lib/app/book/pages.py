@@ -36,9 +36,9 @@ class Page:
     body: Tag
 
     @classmethod
-    def of(cls, name: str, content: Sequence[NotebookNode], files: Files) -> "Page":
+    def of(cls, name: str, content: Sequence[NotebookNode], folder: Path, files: Files) -> "Page":
         body = Tag(name="article")
-        body.extend(cells.render(content, files))
+        body.extend(cells.render(content, folder, files))
         if not body.h1:
             body.insert(0, title := Tag(name="h1"))
             title.string = name.replace("_", " ")
@@ -104,8 +104,14 @@ class Page:
         body = self.body
         for element in body.find_all(["details", "form"]) + body.find_all(class_=_SCREEN_ONLY):
             element.extract()
-        for link in body.find_all("a"):
-            link.unwrap()
+        for figure in body.select("figure.explorer"):  # A still, with its values.
+            del figure["data-frames"]
+            for control in figure.select("[type=range], option:not([selected])"):
+                control.extract()
+            for control in figure.select("[name]"):
+                control["disabled"] = ""
+        for element in body.select("a, button, div[class=cell]"):
+            element.unwrap()
         for element in body.find_all(id=True):
             del element["id"]  # They would repeat.
         for picture in body.find_all("img"):

@@ -17,9 +17,8 @@ TEMPLATES = Environment(
 )
 
 
-def script(call: str, *arguments: Any) -> bytes:
-    """Data as a script, which a page opened from disk may load, although it may not fetch."""
-    return f"{call}(...{json.dumps(arguments, separators=(',', ':'))});".encode()
+def compact(data: Any) -> str:
+    return json.dumps(data, separators=(",", ":"), ensure_ascii=False)
 
 
 def explorer(drawn: Drawn, files: Files) -> str:
@@ -28,12 +27,14 @@ def explorer(drawn: Drawn, files: Files) -> str:
     The page must lie at the top of the book, and load static/explorer.js and explorer.css.
     """
     frames = [[state, file, linked(caption)] for state, file, caption in drawn["frames"]]
-    name = cache.key(controls := drawn["controls"], frames)
-    files[f"frames/{name}.js"] = script("explorerFrames", name, controls, frames)
+    # Equal captions are common, and would be most of a page.
+    captions = list(dict.fromkeys(caption for *_, caption in frames))
+    rows = [[state, file, captions.index(caption)] for state, file, caption in frames]
+    table = compact({"controls": drawn["controls"], "frames": rows, "captions": captions})
     files |= {f"frames/{file}": cache.folder() / file for _, file, _ in frames if file}
     state, file, caption = frames[0]
     return TEMPLATES.get_template("explorer.html").render(
-        drawn, name=name, state=state, file=file, caption=Markup(caption), zip=zip
+        drawn, table=table, state=state, file=file, caption=Markup(caption), zip=zip
     )
 
 

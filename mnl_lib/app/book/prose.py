@@ -11,12 +11,12 @@ from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
 from ...claims import LEDGER
-from ..course import CODE
 from . import formulas
 
+_CODE = r"(?m:^[ >]*(?P<fence>```+|~~~+)(?s:.*?)^[ >]*(?P=fence))|(?P<ticks>`+)[^`].*?(?P=ticks)"
 _LINE = r"(?:(?!\n[ >]*\n)(?s:.))"  # Any character, short of a blank line.
 _FORMULA = re.compile(
-    rf"""{CODE} | (?P<dollar>\\\\?\$)
+    rf"""{_CODE} | (?P<dollar>\\\\?\$)
     | \$\$(?P<block>{_LINE}+?)\$\$ | \\\\\[(?P<bracket>{_LINE}+?)\\\\\]
     | (?P<environment>\\begin\{{(?P<name>[a-z]+\*?)\}}(?s:.*?)\\end\{{(?P=name)\}})
     | \$(?P<inline>(?:\\.|(?![$\\]){_LINE})+)\$ | \\\\\((?P<round>{_LINE}+?)\\\\\)""",

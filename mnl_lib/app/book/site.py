@@ -15,15 +15,19 @@ from ..files import check_writable, deliver
 from ..lectures.pages import add_lectures
 from . import frames
 from .pages import Page
-from .pieces import TEMPLATES, Files, script
+from .pieces import TEMPLATES, Files, compact
 
 HERE = Path(__file__).parent
 
 
+def _script(call: str, *arguments: object) -> bytes:
+    """Data as a script, which a page opened from disk may load, although it may not fetch."""
+    return f"{call}(...{compact(arguments)});".encode()
+
+
 def _text_page(name: str, path: Path, files: Files) -> Page:
     cell = new_markdown_cell(path.read_text(encoding="utf-8"))
-    course.embed_pictures(cell, path)
-    return Page.of(name, [cell], files)
+    return Page.of(name, [cell], path.parent, files)
 
 
 def _claims(chapters: Sequence[Page], files: Files) -> tuple[Page, dict[str, str]]:
@@ -36,7 +40,7 @@ def _claims(chapters: Sequence[Page], files: Files) -> tuple[Page, dict[str, str
         homes[id] = f"{home.address if home else 'claims.html'}#{id}"
         if home:
             content[-1].source += f"\n\n[{id} in chapter {claim.chapter}]({homes[id]})"
-    return Page.of("claims", content, files), homes
+    return Page.of("claims", content, HERE, files), homes
 
 
 def static() -> Files:
@@ -58,7 +62,7 @@ def static() -> Files:
 def add_pages(chapters: Sequence[course.Chapter], files: Files, lectures: dict[str, str]) -> None:
     """Add the book's pages. `lectures` gives the title of each lecture's page, by its address."""
     folder = chapters[0].path.parent
-    text = [Page.of(path.stem, notebook.cells, files) for path, notebook, _ in chapters]
+    text = [Page.of(path.stem, notebook.cells, folder, files) for path, notebook, _ in chapters]
     notation = next(p for f in (folder, notebooks.FOLDER) if (p := f / "notation.md").exists())
     statements, homes = _claims(text, files)
     cover = _text_page("index", HERE / "templates" / "index.md", files)
@@ -71,9 +75,9 @@ def add_pages(chapters: Sequence[course.Chapter], files: Files, lectures: dict[s
     quotes = {str(quote["id"]): quote for quote in statements.body.select("[data-claim]")}
     previews = {id: [homes[id], quote.decode_contents()] for id, quote in quotes.items()}
     numbers = reading.RAISED, reading.NUMBER_REWRITES, reading.NUMBER
-    files["static/data.js"] = script("bookData", previews, numbers)
+    files["static/data.js"] = _script("bookData", previews, numbers)
     passages = [passage for page in pages[:-1] for passage in page.passages()]
-    files["static/passages.js"] = script("bookPassages", passages)
+    files["static/passages.js"] = _script("bookPassages", passages)
 
     template = TEMPLATES.get_template("page.html")
     contents = {"chapters": text, "reference": reference, "lectures": lectures}
@@ -87,12 +91,12 @@ def add_pages(chapters: Sequence[course.Chapter], files: Files, lectures: dict[s
     write("whole", "The whole course", "".join(p.into_handout() for p in [*text, reference[0]]))
 
 
-def build_site(folder: Path, source: Path | None = None, seconds: float = frames.SECONDS) -> None:
-    """`seconds` is the processor time for each explorer, if its required frames take less."""
+def build_site(folder: Path, source: Path | None = None, least: bool = False) -> None:
+    """With `least`, each explorer gets only the frames that it must have, as in the tests."""
     paths = course.find(source)
     check_writable(folder)
     chapters = course.ready(paths)
-    frames.draw(chapters, seconds)
+    frames.draw(chapters, least)
     files = static()
     add_pages(chapters, files, add_lectures(chapters, files))
     deliver(files, folder)

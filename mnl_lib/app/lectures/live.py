@@ -1,17 +1,13 @@
 """A live lecture: the one notebook that Voilà runs, and its screens once that has run."""
 
-import ast
 import base64
-import builtins
 import html
 import json
 import mimetypes
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from bs4 import Tag
-from IPython.core.inputtransformer2 import TransformerManager
 from nbconvert.preprocessors import CoalesceStreamsPreprocessor
 from nbformat import NotebookNode, from_dict
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -27,50 +23,33 @@ _NEW_CHAPTER = """__import__("os").chdir({folder!r})
 );"""
 
 
-def _names(cell: NotebookNode) -> set[str]:
-    try:
-        tree = ast.parse(code := TransformerManager().transform_cell(cell.source))
-    except SyntaxError:
-        return set()
-    found = (
-        getattr(node, "id", None) or getattr(node, "asname", None) or getattr(node, "name", None)
-        for node in ast.walk(tree)
-    )
-    magic = re.findall(r"\w+", cell.source) if "get_ipython()" in code else []  # As in %time f(x).
-    return {*filter(None, found), *magic} - set(dir(builtins))
+def _code(cells: Sequence[NotebookNode]) -> list[tuple[str, bool]]:
+    return [(cell.source, is_shown(cell)) for cell in cells if cell.cell_type == "code"]
 
 
-def _needed(cells: Sequence[NotebookNode], ours: set[str]) -> list[NotebookNode]:
-    """The cells, without the code that makes no difference to any screen.
+def _needed(path: Path) -> list[NotebookNode]:
+    """A chapter's text, and its code as far as the last screen that shows any.
 
-    The lecturer's own code may do anything, so it runs. The course's own, which takes minutes,
-    runs only if it shares a name with later code that runs.
+    The course's own screens rest only on the setup cell. Hers may rest on anything above them.
     """
-    setup = {name for cell in cells if "setup" in course.tags(cell) for name in _names(cell)}
-    last = max(
-        (i for i, c in enumerate(cells) if c.cell_type == "code" and is_shown(c)), default=-1
-    )
-    kept, wanted = [], set[str]()
-    for i, cell in reversed(list(enumerate(cells))):
-        if cell.cell_type == "code":
-            names = _names(cell) - setup
-            always = is_shown(cell) or "setup" in course.tags(cell) or cell.source not in ours
-            if i > last or not (always or names & wanted):
-                continue
-            wanted |= names
-            cell.outputs = []
-        kept.append(cell)
-    return kept[::-1]
+    cells, original = course.read(path).cells, notebooks.FOLDER / path.name
+    ours = original.exists() and _code(cells) == _code(course.read(original).cells)
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    while code and not is_shown(code[-1]):
+        code.pop()
+    if ours:
+        code = [cell for cell in code if is_shown(cell) or "setup" in course.tags(cell)]
+    for cell in code:
+        cell.outputs = []
+    return [cell for cell in cells if cell.cell_type != "code" or any(cell is c for c in code)]
 
 
 def notebook(lecture: Lecture) -> NotebookNode:
-    originals = (course.read(path) for path in notebooks.paths())
-    ours = {cell.source for original in originals for cell in original.cells}
     cells = []
     for path in lecture.paths:
         start = new_code_cell(_NEW_CHAPTER.format(folder=str(path.parent)))
         start.metadata.chapter = str(path)
-        cells += [start, *_needed(course.read(path).cells, ours)]
+        cells += [start, *_needed(path)]
     for number, cell in enumerate(cells):
         cell.id = str(number)  # Two chapters may have used the same one.
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -80,12 +59,9 @@ def notebook(lecture: Lecture) -> NotebookNode:
     return made
 
 
-def _for_page(output: NotebookNode, path: Path) -> NotebookNode:
-    """Embed picture files, and leave what needs scripts, such as a widget, for Voilà to draw."""
+def _for_page(output: NotebookNode) -> NotebookNode:
+    """Leave what needs scripts, such as a widget, for Voilà to draw."""
     data = output.get("data", {})
-    for kind in data.keys() & {"text/html", "text/markdown"}:
-        course.embed_pictures(text := NotebookNode(source=data[kind]), path)
-        data[kind] = text.source
     if not any(k.startswith("application/") for k in data) and "<script" not in str(data):
         return output
     kind = "live-explorer" if output.metadata.get("mnl_explorer") else "jupyter"
@@ -98,10 +74,10 @@ def lay_out(notebook: NotebookNode, ran: Sequence[NotebookNode]) -> list[Screen]
     chapters: dict[Path, list[NotebookNode]] = {}
     for cell, done in zip(notebook.cells, ran, strict=False):
         if "chapter" in cell.metadata:
-            chapter = chapters[path := Path(cell.metadata.chapter)] = []
+            chapter = chapters[Path(cell.metadata.chapter)] = []
         if cell.cell_type == "code":
             joined, _ = CoalesceStreamsPreprocessor().preprocess_cell(from_dict(done), {}, 0)
-            cell.outputs = [_for_page(output, path) for output in joined.outputs]
+            cell.outputs = [_for_page(output) for output in joined.outputs]
         chapter.append(cell)
     files: Files = {}
     lecture = Lecture(notebook.metadata.title, notebook.metadata.subject, list(chapters))
@@ -111,7 +87,7 @@ def lay_out(notebook: NotebookNode, ran: Sequence[NotebookNode]) -> list[Screen]
             link.unwrap()
         for picture in element.select("img[src]"):
             if isinstance(data := files.get(name := str(picture["src"])), bytes):
-                kind = mimetypes.guess_type(name)[0] or "image/webp"
+                kind = mimetypes.guess_type(name)[0]
                 picture["src"] = f"data:{kind};base64,{base64.b64encode(data).decode()}"
         for holder in element.select("[data-output]"):
             script = Tag(name="script", attrs={"type": "application/vnd.voila.cell-output+json"})

@@ -6,13 +6,13 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import nbformat
 
 from .. import course
 from ..book import site
-from ..extras import require
 from .pages import SLIDES
 from .screens import Lecture, choose, is_shown
 
@@ -53,7 +53,11 @@ def present(
     source: Path | None = None,
     chapters: Sequence[str] = (),
 ) -> None:
-    require("present")
+    if not find_spec("voila"):
+        raise ValueError(
+            f"the lectures need Voilà. In the environment {sys.prefix}, run\n"
+            '  pip install "voila>=0.5.8"'
+        )
     lecture = lecture_of(number, chapters, source)
     sys.stdout.flush()
     from .server import LectureServer

@@ -54,7 +54,7 @@ def _errors(cell: NotebookNode) -> list[NotebookNode]:
     return [output for output in cell.get("outputs", []) if output.output_type == "error"]
 
 
-def _element(cell: NotebookNode, files: Files) -> Tag:
+def _element(cell: NotebookNode, folder: Path, files: Files) -> Tag:
     """A cell as the class sees it: without its code or its warnings, and with its answer open."""
     cell, failed = copy.copy(cell), bool(_errors(cell)) and not may_fail(cell)
     note = Tag(name="p")
@@ -65,7 +65,7 @@ def _element(cell: NotebookNode, files: Files) -> Tag:
         cell.outputs = [
             o for o in outputs if o.get("name") != "stderr" and EXERCISE not in o.get("data", {})
         ]
-    (element,) = cells.render([cell], files)
+    (element,) = cells.render([cell], folder, files)
     if failed:
         element.insert(0, note)
         element["class"] = "cell failed"
@@ -83,22 +83,22 @@ def _element(cell: NotebookNode, files: Files) -> Tag:
     return element
 
 
-def _chapter(name: str, content: Sequence[NotebookNode], files: Files) -> Iterator[Screen]:
+def _chapter(path: Path, content: Sequence[NotebookNode], files: Files) -> Iterator[Screen]:
     title, section = "", None
     screen, fresh, failures = Screen(""), True, []
     for cell in content:
         fresh |= "slide" in tags(cell)
-        element = _element(cell, files) if is_shown(cell) else None
+        element = _element(cell, path.parent, files) if is_shown(cell) else None
         text = cell.cell_type == "markdown" and re.search(r"(?m)^ *#|<h\d|^(===|---)", cell.source)
         headings = (element or prose.markdown(cell.source)).select("h1, h2") if text else []
         title = title or next((h.decode_contents() for h in headings if h.name == "h1"), "")
         if not element:
             if _errors(cell) and not may_fail(cell):  # Later cells may be wrong for want of it.
-                failures.append(_element(cell, files))
+                failures.append(_element(cell, path.parent, files))
         # With code hidden, a cell that prints nothing would be a key press that shows nothing.
         elif cell.cell_type != "code" or element.contents:
             if fresh:
-                yield (screen := Screen(title or html.escape(name)))
+                yield (screen := Screen(title or html.escape(path.stem)))
                 titled = element.select_one(":scope > :is(h1, h2):first-child")
                 if section and not titled and not element.select(".explorer, .live-explorer"):
                     screen.cells.append(Tag(name="p", attrs={"class": "running-head"}))
@@ -117,7 +117,7 @@ def screens(
     """A cover, then the screens of the chapters, whose cells have been run."""
     made, contents = [cover := Screen(html.escape(lecture.title))], ""
     for path, content in zip(lecture.paths, chapters, strict=True):
-        if more := list(_chapter(path.stem, content, files)):
+        if more := list(_chapter(path, content, files)):
             at = len(made) + 1
             contents += f'<li><a href="#{at}">{more[0].chapter} <small>{at}</small></a></li>'
             made += more

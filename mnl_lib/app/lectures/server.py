@@ -11,14 +11,15 @@ from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 
+from .. import kernel
 from . import live
 from .screens import Lecture
 
 DEFAULTS: dict[str, dict[str, Any]] = {
+    **kernel.CONFIG,
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
     "VoilaConfiguration": {"template": "lecture", "theme": "light", "show_tracebacks": True},
-    # Or the lecture would end at a cell that fails, and a busy machine would lose outputs.
-    "VoilaExecutor": {"allow_errors": True, "iopub_timeout": 600},
+    "VoilaExecutor": {"allow_errors": True},  # Or the lecture would end at a cell that fails.
     "VoilaExporter": {"filters": {"lay_out": f"{__package__}.live.lay_out"}},
     "KernelRestarter": {"restart_limit": 0},  # A new kernel would know none of the explorers.
 }

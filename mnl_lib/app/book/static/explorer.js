@@ -1,15 +1,11 @@
-// Live explorers. A frame is [positions, picture, caption], and all were drawn ahead of time.
+// Live explorers. A frame is [positions, picture, number of its caption], and all were drawn ahead of time.
 // The listeners are on the document, so a control works from the moment that it can be seen.
 (() => {
-  const tables = {}, arrived = {};
-  window.explorerFrames = (name, controls, frames) => arrived[name]({ controls, frames });
-
-  // A figure's table is loaded at the first touch.
-  const table = ({ dataset: { frames: name } }) => tables[name] ??= new Promise((resolve, reject) => {
-    arrived[name] = resolve;
-    const onerror = () => { delete tables[name]; reject(); };
-    document.head.append(Object.assign(document.createElement("script"), { src: `frames/${name}.js`, onerror }));
-  });
+  const tables = new WeakMap();
+  function table(figure) {
+    if (!tables.has(figure)) tables.set(figure, JSON.parse(figure.dataset.frames));
+    return tables.get(figure);
+  }
   const same = (a, b) => String(a) === String(b);
   const inputs = (figure, { name }) => [...figure.querySelectorAll("[name]")].filter(e => e.name === name);
   const say = (figure, text) => figure.querySelector(".moved").textContent = text;
@@ -64,7 +60,7 @@
   }
 
   // `touched` is the control that the reader moved, if any, and `wanted` is where to.
-  function show(figure, { controls, frames }, number, touched, wanted) {
+  function show(figure, { controls, frames, captions }, number, touched, wanted) {
     const last = +(figure.dataset.frame ?? 0), [state, file, caption] = frames[number];
     figure.dataset.frame = number;
     const surprise = (i, kind) => touched >= 0 &&
@@ -75,11 +71,12 @@
       button.setAttribute("aria-pressed", setting(frames[button.dataset.frame][0]) === setting(state));
     say(figure, number === last && controls[touched]?.kind === "seed" ? "Only one sample was drawn for this setting."
       : moved.length ? `That setting was not drawn, so ${moved.join(" and ")} moved to the nearest that was.` : "");
-    figure.querySelector("figcaption").innerHTML = caption;
+    figure.querySelector("figcaption").innerHTML = captions[caption];
 
     const image = figure.querySelector("img");
     figure.classList.toggle("failed", !file);
     image.onload = () => {
+      if (!image.complete) return; // The event was the last picture's.
       figure.querySelector(".rest")?.style.setProperty("background-image", `url("${image.src}")`);
       figure.removeAttribute("aria-busy");
     };
@@ -96,12 +93,11 @@
   }
 
   let dragging = false;
-  async function move(input) {
+  function move(input) {
     const figure = input.closest("figure.explorer");
     const ticked = inputs(figure, input).filter(e => e.checked).map(e => +e.value), value = +input.value;
     figure.setAttribute("aria-busy", "true"); // The old picture is hidden until the new one is here.
-    const data = await table(figure).catch(() => fail(figure));
-    if (!data) return;
+    const data = table(figure);
     if (input.dataset.frame) return show(figure, data, +input.dataset.frame);
     const now = +(figure.dataset.frame ?? 0), i = data.controls.findIndex(c => c.name === input.name);
     const { kind, labels } = data.controls[i];
@@ -118,6 +114,4 @@
   on("click", ".picture", picture => picture.classList.toggle("large"));
   on("pointerdown", "[name]", () => dragging = true);
   for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, () => dragging = false, true);
-  for (const type of ["pointerover", "focusin"])
-    on(type, ":is(.controls, .presets)", part => table(part.closest("figure")).catch(() => {}));
 })();
