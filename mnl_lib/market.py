@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -77,7 +79,7 @@ class MixedMarket:
 
     def revenue(self, S: Items) -> float:
         """R(S), the mean revenue of one customer. S may exceed the capacity, to ask "what if"."""
-        return self._revenue(self.items(S))
+        return float(self._revenue(self.items(S)))
 
     def sample(self, S: Items, customers: int, seed: Seed = None) -> Ints:
         """The item that each customer buys from S, or NO_PURCHASE (-1)."""
@@ -90,12 +92,15 @@ class MixedMarket:
     @cached_property
     def best(self) -> Assortment:
         """S* and β*. Without the MNL form there is no shortcut, so this tries every set."""
-        S = max(all_assortments(self.n, self.K), key=self._revenue)
+        sizes = (np.array(list(sets)) for _, sets in groupby(all_assortments(self.n, self.K), len))
+        winners = [tuple(sets[np.argmax(self._revenue(sets.T))].tolist()) for sets in sizes]
+        S = max(winners, key=self.revenue)
         return Assortment(S, self.revenue(S))
 
-    def _revenue(self, S: Iterable[int]) -> float:
+    def _revenue(self, S: Ints) -> Any:
+        """R(S), or that of each column if S is a table of sets."""
         pairs = zip(self.shares, self.segments, strict=True)
-        return float(sum(share * revenue(self.r, u, S) for share, u in pairs))
+        return sum(share * revenue(self.r, u, S) for share, u in pairs)
 
 
 @dataclass(frozen=True, eq=False, init=False, repr=False)
