@@ -7,6 +7,7 @@ import sysconfig
 import threading
 import traceback
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -15,12 +16,8 @@ import cloudpickle
 from ..policies import Policy
 
 MAX_PRINTED = 2000  # Characters, from all the runs of one experiment.
-_INSTALLED: list[Any] = [
-    Path(__file__).parents[1],
-    sysconfig.get_path("stdlib"),
-    *site.getsitepackages(),
-]
-_INSTALLED += [site.getusersitepackages(), sysconfig.get_path("purelib")]
+_INSTALLED = [str(Path(__file__).parents[1]), sysconfig.get_path("stdlib")]
+_INSTALLED += [*site.getsitepackages(), site.getusersitepackages()]
 
 
 class PolicyError(ValueError):
@@ -31,15 +28,21 @@ class PolicyError(ValueError):
         return [f"PolicyError: {self}"]
 
 
+@lru_cache(maxsize=1024)
 def is_hers(file: str) -> bool:
     """Is this source a notebook cell or a reader's own file, and no part of a library?"""
     return not (file.startswith("<frozen") or any(map(Path(file).is_relative_to, _INSTALLED)))
 
 
+def her_frames(error: BaseException) -> list[traceback.FrameSummary]:
+    """The lines of her own code that an error passed through."""
+    return [frame for frame in traceback.extract_tb(error.__traceback__) if is_hers(frame.filename)]
+
+
 def raised(call: str, error: Exception, hint: str = "") -> PolicyError:
     """Report an exception with the call that caused it and the reader's last few lines."""
-    frames = [f for f in traceback.extract_tb(error.__traceback__) if is_hers(f.filename)]
-    lines = "".join(f"\n  in {f.name}, line {f.lineno}: {f.line}".rstrip(": ") for f in frames[-3:])
+    frames = her_frames(error)[-3:]
+    lines = "".join(f"\n  in {f.name}, line {f.lineno}: {f.line}".rstrip(": ") for f in frames)
     what = f"{type(error).__name__}: {error}".rstrip(".: ")
     return PolicyError(f"{call} raised {what}.{hint}{lines}")
 

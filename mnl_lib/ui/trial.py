@@ -1,11 +1,8 @@
 """Run a reader's code so that whatever it does, returning, raising or looping, is an outcome."""
 
 import dis
-import linecache
 import sys
-import sysconfig
 import time
-import traceback
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,12 +13,11 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.own_code import her_frames, is_hers
+
 SECONDS = 2.0  # Of processor time, so that a busy machine fails no one.
 LONGEST_STEP = 0.1  # No line is charged more: it may be importing or compiling, which ends.
-_LIBRARY = Path(__file__).parents[1]
-_PYTHON = map(sysconfig.get_path, ("stdlib", "purelib"))
-_INSTALLED = (str(_LIBRARY), "<frozen", str(Path(np.__file__).parents[1]), *_PYTHON)
-_CHAPTERS = str(_LIBRARY / "chapters")  # Their likely mistakes may loop too.
+_CHAPTERS = str(Path(__file__).parents[1] / "chapters")  # Their likely mistakes may loop too.
 
 
 class Endless(BaseException):
@@ -36,14 +32,10 @@ class Outcome:
     @property
     def line(self) -> str:
         """The last line of her own code that the error passed through, as a sentence."""
-        steps = traceback.walk_tb(self.error.__traceback__ if self.error else None)
-        places = [(frame.f_code, line or 0) for frame, line in steps]
-        hers = [place for place in places if not place[0].co_filename.startswith(_INSTALLED)]
-        if not hers:
+        if not (self.error and (frames := her_frames(self.error))):
             return ""
-        code, line = hers[-1]
-        text = linecache.getline(code.co_filename, line).strip()
-        return f"Line {line}, in {code.co_name}" + (f": {text}" if text else ".")
+        last = frames[-1]
+        return f"Line {last.lineno}, in {last.name}" + (f": {last.line}" if last.line else ".")
 
 
 @lru_cache
@@ -84,7 +76,7 @@ def trial(function: Callable[..., Any], *arguments: Any, seconds: float = SECOND
 
     def on_call(frame: FrameType, *_: Any) -> Any:
         file = frame.f_code.co_filename
-        if file.startswith(_INSTALLED) and not file.startswith(_CHAPTERS):
+        if not (is_hers(file) or file.startswith(_CHAPTERS)):
             return None
         frame.f_trace_opcodes = _spins(frame.f_code)
         return on_line
