@@ -117,6 +117,7 @@ def test_real_numbers(bad):
         ("policy must", lambda: mnl.record(SHOP, mnl.NaiveUCB(), 10)),
         ("seed must", lambda: mnl.simulate(SHOP, UCB, 10, seed=-1)),
         ("seed must", lambda: mnl.simulate(SHOP, UCB, 10, seed=None)),
+        ("policy Policy needs an index", lambda: mnl.simulate(SHOP, mnl.Policy(), 10)),
         ("seed must", lambda: SHOP.sample([0], 1, seed=0.5)),
         ("each checkpoint must", lambda: mnl.simulate(SHOP, UCB, 10, checkpoints=[0])),
         ("each checkpoint must", lambda: mnl.simulate(SHOP, UCB, 10, checkpoints=[11])),

@@ -50,14 +50,14 @@ def test_a_dask_cluster_also_when_a_worker_dies(experiments, tmp_path):
         return task(*arguments)
 
     class Unlucky(Executor):
-        """The worker that takes the seventh run dies, and Dask must place that run again."""
+        """The worker that takes the third task dies, and Dask must place that run again."""
 
         submitted = 0
 
         def submit(self, *call):
             self.submitted += 1
             return (
-                executor.submit(die_once, *call) if self.submitted == 7 else executor.submit(*call)
+                executor.submit(die_once, *call) if self.submitted == 3 else executor.submit(*call)
             )
 
     with (

@@ -59,6 +59,19 @@ def test_every_offer_is_optimal_under_its_indices(name, policy):
     assert_offers_are_optimal(mnl.record(MARKETS[name], policy, 8000))
 
 
+@pytest.mark.parametrize("n", [30, 700])
+def test_offers_are_optimal_under_indices_of_every_size(n):
+    def wild(N, purchases, L):
+        return 10.0 ** ((7 * N + 3 * purchases) % 19 - 9)
+
+    market = markets.uniform(n, 10)
+    trace = mnl.record(market, wild, 10_000)
+    assert len(trace) > 0
+    for offered, index in zip(trace.offered, trace.index, strict=True):
+        best = mnl.best_assortment(market.r, index, 10).revenue
+        assert reference.revenue(market.r, index, np.flatnonzero(offered)) > best * (1 - 1e-13)
+
+
 def test_markets_full_of_ties():
     rng = np.random.default_rng(0)
     for seed in range(400):

@@ -75,6 +75,8 @@ def plan(
     if isinstance(policy, NaiveUCB):
         kind = NaiveRun
         arms(market.n, market.K)
+    if kind is EpochRun and not hasattr(policy, "index"):
+        raise ValueError(f"policy {policy.name} needs an index(N, purchases, L)")
     if checkpoints is None:  # Smooth on both a linear and a logarithmic axis.
         times = np.append(np.linspace(1, T, 120), np.geomspace(1, T, 80)).round()
     else:
