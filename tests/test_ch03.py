@@ -6,9 +6,9 @@ import pytest
 import mnl_lib as mnl
 from mnl_lib.chapters import ch03
 from mnl_lib.chapters.ch03.plot_area import REVENUES, WINDOWS, revenue_over_time, winner
-from mnl_lib.chapters.shared.plot_arms import random_gap
 from mnl_lib.chapters.ch03.plot_likelihood import AXIS, MIXED, TOGETHER, visits
 from mnl_lib.chapters.ch03.plot_rates import RATES
+from mnl_lib.chapters.shared.plot_arms import random_gap
 from mnl_lib.fit import tally
 
 SHOP = mnl.markets.shop()

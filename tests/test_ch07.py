@@ -126,7 +126,9 @@ def test_close_rivals_bring_the_theorem_closer(seed):
 def test_the_cell_from_scratch_agrees_with_the_ladder():
     chain = np.array(run_cell(7, "itertools")["chain"])
     assert np.all(np.diff(chain) > -1e-9)
-    assert chain.sum(axis=0) == pytest.approx(climb(SHOP, 100_000, 0).heights[[1, 3, 4], -1], rel=0.1)
+    assert chain.sum(axis=0) == pytest.approx(
+        climb(SHOP, 100_000, 0).heights[[1, 3, 4], -1], rel=0.1
+    )
 
 
 @pytest.mark.parametrize(
