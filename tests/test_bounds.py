@@ -79,7 +79,6 @@ def test_regret_bounds():
     T = np.array([410_465, 410_466])
     assert (bounds.regret_bound(10, T) < T).tolist() == [False, True]
     assert bounds.lower_bound(47, 47) == 1
-    assert bounds.naive_bound(10, 1) == 20
     assert bounds.width_constants(8, 4) == pytest.approx((4 * 2**0.5, 8 + 4 * 2**0.5))
 
 

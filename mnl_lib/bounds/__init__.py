@@ -1,15 +1,6 @@
 """The inequalities of the course as formulas, and the exact probabilities that they bound."""
 
-from .regret import (
-    A,
-    B,
-    hardest_epsilon,
-    lower_bound,
-    naive_bound,
-    regret_bound,
-    width,
-    width_constants,
-)
+from .regret import A, B, hardest_epsilon, lower_bound, regret_bound, width, width_constants
 from .steps import (
     Ladder,
     epoch_regret,
@@ -39,6 +30,6 @@ __all__ = [
     "ever_outside", "ever_outside_band", "miss_probability",
     "good_so_far", "hardest_epsilon", "ladder", "log_chernoff_bound",
     "log_lower_tail", "log_outside_band", "log_pmf", "log_quadratic_bound", "log_simple_bound",
-    "log_upper_tail", "lower_bound", "naive_bound", "optimistic_revenue", "over_offer",
+    "log_upper_tail", "lower_bound", "optimistic_revenue", "over_offer",
     "regret_bound", "utilities", "width", "width_constants",
 ]  # fmt: skip

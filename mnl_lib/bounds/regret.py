@@ -15,10 +15,9 @@ def width(u: Any, N: Any, L: Any, A: float = A, B: float = B) -> Any:
     return np.where(N == 0, 1.0, A * np.sqrt(u * z) + B * z)[()]
 
 
-def width_constants(a: float = 8, b: float = 4, lazy: bool = False) -> tuple[float, float]:
-    """B1 and B3: the A and B of the radius (a, b), for a ≥ 8 and b ≥ 4."""
-    root, linear = math.sqrt(8) + math.sqrt(a), b + 4 + 2 * math.sqrt(a)
-    return (math.sqrt(2) * root, 2 * linear) if lazy else (root, linear)
+def width_constants(a: float, b: float) -> tuple[float, float]:
+    """B1: the A and B of the radius (a, b), for a ≥ 8 and b ≥ 4."""
+    return math.sqrt(8) + math.sqrt(a), b + 4 + 2 * math.sqrt(a)
 
 
 def regret_bound(n: Any, T: Any, A: float = 10, B: float = B) -> Any:
@@ -36,8 +35,3 @@ def lower_bound(n: Any, T: Any) -> Any:
 def hardest_epsilon(n: Any, T: Any) -> Any:
     """The ε = √(n/(3T)) that the proof of L3 chooses."""
     return np.sqrt(n / (3 * T))
-
-
-def naive_bound(J: Any, T: Any, c: float = 32) -> Any:
-    """N1: √(32·J·T ln T) + 2J, for UCB1 on J arms."""
-    return np.sqrt(c * np.log(T) * T * J) + 2 * J

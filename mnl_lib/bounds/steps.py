@@ -60,21 +60,20 @@ class Ladder(NamedTuple):
     widths: Floats  # P4: Σ_ℓ Σ_{i∈S_ℓ} (A√(u_i z) + Bz)
     by_item: Floats  # P6: Σ_i [1 + 2A√(L u_i N_i) + BL(1 + ln T)]
     cauchy_schwarz: Floats  # P6: n + 2A√(nL Σ_ℓ U_ℓ) + BnL(1 + ln T)
-    theorem: Floats  # P7: the bound for the whole horizon, with A rounded up to 10 by default.
+    theorem: Floats  # P7: the bound for the whole horizon, with A rounded up to 10.
 
 
-def ladder(trace: Trace, constants: tuple[float, float] | None = None) -> Ladder:
-    """The proof of P7 on one run, in the market's unit of revenue. `constants` is (A, B)."""
-    root, linear = constants or (A, B)
+def ladder(trace: Trace) -> Ladder:
+    """The proof of P7 on one run, in the market's unit of revenue."""
     n, L, u, unit = trace.market.n, trace.L, utilities(trace.market), trace.market.r.max()
-    rest = n + linear * n * L * (1 + math.log(trace.T))
+    rest = n + B * n * L * (1 + math.log(trace.T))
     weight = u * (trace.N + trace.offered)
     return Ladder(
         trace.regret,
         np.cumsum(epoch_regret(trace)),
         unit * np.cumsum(over_offer(trace, trace.index - u)),
-        unit * np.cumsum(over_offer(trace, width(u, trace.N, L, root, linear))),
-        unit * (rest + 2 * root * np.sqrt(L * weight).sum(axis=1)),
-        unit * (rest + 2 * root * np.sqrt(n * L * weight.sum(axis=1))),
-        unit * np.full(len(trace), regret_bound(n, trace.T, *(constants or ()))),
+        unit * np.cumsum(over_offer(trace, width(u, trace.N, L))),
+        unit * (rest + 2 * A * np.sqrt(L * weight).sum(axis=1)),
+        unit * (rest + 2 * A * np.sqrt(n * L * weight.sum(axis=1))),
+        unit * np.full(len(trace), regret_bound(n, trace.T)),
     )

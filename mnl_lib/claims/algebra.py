@@ -3,7 +3,7 @@
 from typing import Any
 
 from .evidence import Evidence, Method
-from .latex import Arithmetic, Formula
+from .latex import Formula
 
 EFFORT = 1_000_000  # In z3's own steps, so that a verdict does not depend on the machine's speed.
 
@@ -52,14 +52,13 @@ class Algebra:
         self.hypotheses[:0] = root >= 0, root**2 == x
         return root
 
+    def min(self, x: Any, y: Any) -> Any:
+        return self.z3.If(x < y, x, y)
+
     def of(self, formula: Formula, **values: Any) -> Any:
         """A statement's formula, with unknowns or numbers for its letters."""
-        arithmetic: Arithmetic = {
-            "number": self.number,
-            r"\sqrt": self.sqrt,
-            r"\min": lambda x, y: self.z3.If(x < y, x, y),
-        }
-        return formula.evaluate(arithmetic, {name: self.number(x) for name, x in values.items()})
+        meanings = {"number": self.number, "sqrt": self.sqrt, "min": self.min}
+        return formula.evaluate(meanings | {name: self.number(x) for name, x in values.items()})
 
     def decide(self, what: str, conclusion: Any) -> Evidence:
         """Do the hypotheses imply the conclusion? If nothing satisfies them, that is no test."""

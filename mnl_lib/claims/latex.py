@@ -1,29 +1,27 @@
-"""Evaluate the LaTeX of a statement, so that what is checked is what is shown."""
+"""Turn the LaTeX of a statement into Python, so that what is checked is what is shown."""
 
-import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
+from keyword import iskeyword
 from typing import Any
 
 import numpy as np
 
-Arithmetic = Mapping[str, Callable[..., Any]]
-Tree = Fraction | str | tuple[Any, ...]  # A number, a letter, or (operation, *operands).
-
-_OPERATORS: Arithmetic = {
-    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
-    "^": operator.pow, r"\lvert": abs,
-}  # fmt: skip
-FLOATS: Arithmetic = {
-    "number": float, r"\sqrt": np.sqrt, r"\ln": np.log, r"\min": np.minimum, r"\lceil": np.ceil,
-    r"\log": lambda base, x: np.log2(x) / np.log2(base),
-}  # fmt: skip
+FLOATS: dict[str, Callable[..., Any]] = {
+    "number": float,
+    "sqrt": np.sqrt,
+    "ln": np.log,
+    "log": lambda base, x: np.log2(x) / np.log2(base),
+    "min": np.minimum,
+    "ceil": np.ceil,
+}
 
 _TOKEN = re.compile(r"\d+(?:\.\d+)?|\\(?:mathrm|text)\{\w+\}|\\[A-Za-z]+|\\.|\S")
 _SPACING = {r"\,", r"\;", r"\\", "&", r"\Bigl", r"\Bigr", r"\nolimits"}
 _BRACKETS = {"(": ")", "{": "}", "[": "]", r"\lvert": r"\rvert", r"\lceil": r"\rceil"}
+_MEANS = {r"\lvert": "abs", r"\lceil": "ceil"}
 _ENDS = {"+", "-", ",", "", *_BRACKETS.values()}
 
 
@@ -45,26 +43,20 @@ class Formula:
 
     def __init__(self, text: str) -> None:
         self.text, self._ahead = text, [*text.split(), ""]
-        self.tree = self._sum_up_to("")
+        self.python = self._sum_up_to("")
+        self._code = compile(self.python, "<statement>", "eval")
 
     def __call__(self, **values: Any) -> Any:
-        return self.evaluate(FLOATS, values)
+        return self.evaluate(FLOATS | values)
 
     def exact(self, **values: Any) -> Any:
-        return self.evaluate({"number": Fraction}, values)
+        return self.evaluate({"number": Fraction} | values)
 
-    def evaluate(self, arithmetic: Arithmetic, values: Mapping[str, Any]) -> Any:
-        known = {**_OPERATORS, **arithmetic, **values}
-
-        def value(tree: Tree) -> Any:
-            if isinstance(tree, Fraction):
-                return arithmetic["number"](tree)
-            head = tree if isinstance(tree, str) else tree[0]
-            if head not in known:
-                raise Misquoted(f"{head} has no meaning in {self.text}")
-            return known[head] if isinstance(tree, str) else known[head](*map(value, tree[1:]))
-
-        return value(self.tree)
+    def evaluate(self, meanings: dict[str, Any]) -> Any:
+        try:
+            return eval(self._code, {"__builtins__": {"abs": abs}}, meanings)
+        except NameError as error:
+            raise Misquoted(f"{error.name} has no meaning in {self.text}") from None
 
     def _skip(self, *tokens: str) -> bool:
         """Pass over these tokens, if they come next."""
@@ -72,47 +64,46 @@ class Formula:
             del self._ahead[: len(tokens)]
         return found
 
-    def _sum_up_to(self, end: str) -> Tree:
-        tree = Fraction(0) if self._ahead[0] == "-" else self._product()
+    def _sum_up_to(self, end: str) -> str:
+        total = "" if self._ahead[0] == "-" else self._product()
         while self._ahead[0] in ("+", "-"):
-            tree = self._ahead.pop(0), tree, self._product()
+            total += self._ahead.pop(0) + self._product()
         if not self._skip(end):
             raise Misquoted(f"cannot read {self.text}")
-        return tree
+        return f"({total})"
 
-    def _product(self) -> Tree:
-        tree = self._power()
+    def _product(self) -> str:
+        product = self._power()
         while self._ahead[0] not in _ENDS:
             self._skip(r"\times")
-            tree = "/" if self._skip("/") else "*", tree, self._power()
-        return tree
+            product += ("/" if self._skip("/") else "*") + self._power()
+        return product
 
-    def _power(self) -> Tree:
-        tree = self._atom()
-        return ("^", tree, self._atom()) if self._skip("^") else tree
+    def _power(self) -> str:
+        base = self._atom()
+        return f"{base}**{self._atom()}" if self._skip("^") else base
 
-    def _atom(self) -> Tree:
-        if self._ahead[0] in _ENDS:
-            raise Misquoted(f"cannot read {self.text}")
+    def _atom(self) -> str:
         token = self._ahead.pop(0)
-        if token[0].isdigit():
-            return Fraction(token)
+        if token[:1].isdigit():
+            return f"number('{token}')"
         if token in _BRACKETS:
-            inside = self._sum_up_to(_BRACKETS[token])
-            return (token, inside) if token.startswith("\\") else inside
+            return _MEANS.get(token, "") + self._sum_up_to(_BRACKETS[token])
         if token in (r"\frac", r"\dfrac"):
-            return "/", self._atom(), self._atom()
+            return f"({self._atom()}/{self._atom()})"
         if token in (r"\sqrt", r"\ln"):
-            return token, self._atom()
+            return f"{token[1:]}({self._atom()})"
         if token == r"\log" and self._skip("_"):
-            return token, self._atom(), self._atom()
+            return f"log({self._atom()}, {self._atom()})"
         if token == r"\min" and self._skip("("):
-            return token, self._sum_up_to(","), self._sum_up_to(")")
+            return f"min({self._sum_up_to(',')}, {self._sum_up_to(')')})"
         if token in (r"\hat", r"\bar"):
             return f"{self._atom()}_{token[1:]}"
         name = re.sub(r"\\(mathrm|text)?|[{}]", "", token).replace("lambda", "lam")
         if not (self._skip("_", "i") or self._skip("_", r"\ell")) and self._skip("_"):
             name += f"_{self._atom()}"
+        if not name.isidentifier() or iskeyword(name):
+            raise Misquoted(f"cannot read {self.text}")
         return f"{name}_star" if self._skip("^", "*") else name
 
 

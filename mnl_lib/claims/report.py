@@ -75,25 +75,42 @@ class Report:
         return text
 
     def __repr__(self) -> str:
-        return "\n".join(
-            [*(note.replace("**", "") for note in self.notes), *map(repr, self), self.summary]
-        )
+        notes = [note.replace("**", "") for note in self.notes]
+        return "\n".join([*notes, *map(repr, self), self.summary])
 
     def _repr_markdown_(self) -> str:
         summary = [self.summary] if not self.passed or len(self.outcomes) > 1 else []
         return "\n\n".join([*self.notes, table.as_markdown(self.outcomes), *summary])
 
 
-def _neighbours(wanted: bool | str | Iterable[str], claims: list[Claim]) -> dict[str, str]:
-    """The false statements to check in place of true ones, by id."""
-    available = {claim.id: claim.neighbour for claim in claims if claim.neighbour}
-    if isinstance(wanted, bool):
-        return available if wanted else {}
-    ids = [wanted] if isinstance(wanted, str) else list(wanted)
-    ids = [claim.id for claim in select(ids)] if ids else []
+def _swapped(claims: list[Claim], wanted: bool | str | Iterable[str]) -> list[Claim]:
+    """The same claims, with false neighbours in place of the wanted ones."""
+    available = [claim.id for claim in claims if claim.neighbour]
+    ids = available if wanted is True else [wanted] if isinstance(wanted, str) else wanted or []
+    ids = [id.upper() for id in ids]
     if wrong := [id for id in ids if id not in available]:
         raise ValueError(f"neighbour must name true claims that are being checked; got {wrong}")
-    return {id: available[id] for id in ids}
+    return [claim.falsified() if claim.id in ids else claim for claim in claims]
+
+
+def _notes(outcomes: tuple[Outcome, ...], setting: Setting, given: list[str]) -> Iterator[str]:
+    """What a reader would not expect of the arguments that she has `given`."""
+    claims = [outcome.claim for outcome in outcomes]
+    if setting.market and any(claim.is_neighbour for claim in claims):
+        yield "A false neighbour that holds on this market is tried on the course's own."
+    if setting.market and setting.market.n > SMALL:
+        yield f"Checks that try every set use the {SMALL} items with the largest r·u."
+    for name in given:
+        if ignoring := [claim.id for claim in claims if claim.id not in ENTERS[name]]:
+            yield f"Checked without this {name}: {', '.join(ignoring)}."
+    if setting.policy != UCB() and setting.policy.proved:
+        A, B = width_constants(*setting.policy.constants)
+        yield f"B1 proves this radius without C8 and P4, with A = {A:.3g} and B = {B:.3g}."
+    for claim in claims:
+        if claim.is_neighbour:
+            yield f"**{claim.id}′**, a false neighbour of {claim.id}: {claim.neighbour}"
+    if any(not e.tested and e.method is Method.PATHWISE for o in outcomes for e in o.evidence):
+        yield "A step was not tested: no index left 1 while its hypotheses held. Try a larger T."
 
 
 def check(
@@ -113,8 +130,8 @@ def check(
     `broken` names one of ASSUMPTIONS. `radius` is the (a, b) of MNL-UCB, and `T` the length of
     each recorded run. A note names the claims that were checked without an argument.
     """
-    claims, notes = select(ids), []
-    options: dict[str, Any] = {"market": market, "radius": radius}
+    claims, notes = _swapped(select(ids), neighbour), []
+    options: dict[str, Any] = {"market": market, "radius": radius, "T": T}
     if broken is not None:
         if broken not in ASSUMPTIONS:
             raise ValueError(f"broken must be one of {', '.join(ASSUMPTIONS)}; got {broken!r}")
@@ -133,28 +150,9 @@ def check(
                 f"u[{u.argmax()}] is {u.max():g}, but {needy[0]} assumes that every u is at most 1."
                 " Pass allow_large_u=True to see what fails without that assumption."
             )
-        if neighbour:
-            notes.append(
-                "A false neighbour that holds on this market is tried on the course's own."
-            )
-        if setting.market.n > SMALL:
-            notes.append(f"Checks that try every set use the {SMALL} items with the largest r·u.")
 
-    for name, value in (options | {"T": T}).items():
-        ignoring = [claim.id for claim in claims if claim.id not in ENTERS.get(name, [claim.id])]
-        if value is not None and ignoring:
-            notes.append(f"Checked without this {name}: {', '.join(ignoring)}.")
-    if setting.policy != UCB() and setting.policy.proved:
-        A, B = width_constants(*setting.policy.constants)
-        notes.append(f"B1 proves this radius without C8 and P4, with A = {A:.3g} and B = {B:.3g}.")
-
-    false = _neighbours(neighbour, claims)
-    notes += [f"**{id}′**, a false neighbour of {id}: {text}" for id, text in false.items()]
-    outcomes = tuple(run(c.falsified() if c.id in false else c, setting) for c in claims)
-    if any(not e.tested and e.method is Method.PATHWISE for o in outcomes for e in o.evidence):
-        notes.append(
-            "A step was not tested: no index left 1 while its hypotheses held. A larger T may help."
-        )
+    outcomes = tuple(run(claim, setting) for claim in claims)
+    notes += _notes(outcomes, setting, [name for name in ENTERS if options[name] is not None])
     return Report(outcomes, tuple(notes))
 
 

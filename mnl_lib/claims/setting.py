@@ -65,14 +65,6 @@ ENTERS = {
 }
 
 
-class Witness(NamedTuple):
-    """One run of MNL-UCB, both as `record` keeps it and as `simulate` reports it."""
-
-    trace: Trace
-    result: Result
-    radius: Radius
-
-
 def restrict(market: MixedMarket, items: Iterable[int], K: int) -> MixedMarket:
     """The same customers with only these items, and revenues scaled to a maximum of 1."""
     kept = sorted(items)
@@ -133,6 +125,12 @@ class Setting:
         ]
         return [Shop(market) for market in (markets.shop(), NOT_NESTED, ties, *drawn)]
 
+    @cached_property
+    def choices(self) -> list[tuple[Floats, Floats]]:
+        """For each set of each shop: its u, and its choice probabilities, no purchase last."""
+        sets = [(shop, S) for shop in self.shops for S in shop.subsets[1:]]
+        return [(shop.utilities[list(S)], shop.market.probabilities(S)) for shop, S in sets]
+
     @property
     def offers(self) -> list[tuple[Shop, Items]]:
         """The assortments to sample: one item, half of them and all, in up to three shops."""
@@ -168,24 +166,25 @@ class Setting:
         return self._traces[policy]
 
     @cached_property
-    def witnesses(self) -> list[Witness]:
-        """The recorded runs; short ones that keep the optimiser busy; and those of `Seller`."""
+    def witnesses(self) -> list[tuple[Trace, Result, Radius]]:
+        """Runs of MNL-UCB, each as `record` keeps it and as `simulate` reports it: the recorded
+        runs, short ones that keep the optimiser busy, and those of `Seller`."""
         short, tiny, wide = min(self.T, 4_000), (0.05, 0.05), markets.uniform(60, 20, self.seed)
         slow_seller = Market([1, 0.6, 0.55], [0.02, 0.2, 0.1], 2)  # Its indices leave 1 early.
-        others: list[tuple[MixedMarket, Any, int, Radius]] = [
+        runs: list[tuple[MixedMarket, Any, int, Radius]] = [
+            *((market, self.policy, self.T, self.radius) for market in self.run_markets),
             (Market(7 * wide.r, wide.u / 20, 20), UCB(*tiny), short, tiny),
             (markets.graded(30, 1), UCB(*tiny), short, tiny),
             (TWO_TASTES, UCB(1, 1), self.T, (1, 1)),
             (slow_seller, Seller, short, None),
             (markets.shop(), partial(Seller, policy=UCB(*tiny)), 1 + short // 4, tiny),
         ]
-        runs = [(market, self.policy, self.T, self.radius) for market in self.run_markets] + others
         traces, found = self.traces(), []
         for j, (market, policy, T, radius) in enumerate(runs):
             seed = self.run_seed(f"run {j}")
             trace = traces[j] if j < len(traces) else record(market, policy, T, seed)
             result = simulate(market, policy, T, 2, seed, allow_large_u=True, progress=False)
-            found.append(Witness(trace, result, radius))
+            found.append((trace, result, radius))
         return found
 
     def run_seed(self, purpose: str) -> int:

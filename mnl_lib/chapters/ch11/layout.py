@@ -89,13 +89,3 @@ def path(source: str, target: str) -> Floats:
     t = np.linspace(0, 1, 24)[:, None]
     ease = np.hstack([3 * t**2 - 2 * t**3, 1.8 * t - 2.4 * t**2 + 1.6 * t**3])
     return np.vstack([p + (q - p) * ease for p, q in pairwise(np.array(stops))])
-
-
-@cache
-def outline(x: float, y: float, half_width: float, corner: float) -> Floats:
-    """A box with round corners."""
-    angles = np.linspace(0, np.pi / 2, 7) + np.arange(4)[:, None] * np.pi / 2
-    signs = np.array([[1, 1], [-1, 1], [-1, -1], [1, -1]])
-    centres = [x, y] + signs * [half_width - corner, HALF_HEIGHT - corner]
-    arcs = corner * np.stack([np.cos(angles), np.sin(angles)], axis=-1)
-    return (centres[:, None] + arcs).reshape(-1, 2)

@@ -12,12 +12,10 @@ from .verdicts import TRUE, verdict
 MIN_ROWS = 2
 NEGATED = str.maketrans("=≈≤≥<>", "≠≉≰≱≮≯")
 
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 def _powers(text: str) -> str:
     """8e-05 as 8·10⁻⁵."""
-    text = re.sub(r"(?<=\d)e([+-]\d+)", lambda e: f"·10{str(int(e[1])).translate(RAISED)}", text)
+    text = re.sub(r"(?<=\d)e([+-]\d+)", lambda e: f"·{style.power(int(e[1]))}", text)
     return re.sub(r"(?<![\d.])1·10", "10", text)
 
 

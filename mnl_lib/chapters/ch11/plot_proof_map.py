@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.patches import BoxStyle, FancyBboxPatch
 
 from ...claims import ASSUMPTIONS, LEDGER, Outcome, Report
 from ...ui import Choice, Explorer, Frame, Seed, style
-from .layout import PLACES, ROW, links, outline, path
+from .layout import HALF_HEIGHT, PLACES, ROW, links, path
 from .verdicts import TRUE, verdict
 
 PATIENCE = 0.3  # Seconds of checking between pictures.
@@ -71,23 +72,25 @@ def _arrows(ax: Axes, states: dict[str, str]) -> None:
         ax.add_collection(PolyCollection(heads, facecolors=colour, linewidths=0, zorder=2))
 
 
+def _box(x: float, y: float, half_width: float, oval: bool, look: Look) -> FancyBboxPatch:
+    shape = BoxStyle.Round(0, HALF_HEIGHT if oval else 0.05)
+    corner = x - half_width, y - HALF_HEIGHT
+    paint = {"fc": look.fill, "ec": look.edge, "lw": look.width, "ls": look.line}
+    return FancyBboxPatch(corner, 2 * half_width, 2 * HALF_HEIGHT, shape, **paint)
+
+
 def _boxes(ax: Axes, states: dict[str, str], false: list[str]) -> None:
-    shapes, looks = [], [LOOKS[states[id]] for id in PLACES] + list(LOOKS.values())
-    for (id, place), look in zip(PLACES.items(), looks, strict=False):
-        shapes.append(outline(place.x, place.y, place.half_width, 0.05 if place.name else 0.125))
-        label = f"{id}{'′' * (id in false)} {place.name}".strip()
+    boxes = []
+    for id, place in PLACES.items():
+        look, label = LOOKS[states[id]], f"{id}{'′' * (id in false)} {place.name}".strip()
+        boxes.append(_box(place.x, place.y, place.half_width, not place.name, look))
         font = {"size": 10.5, "color": look.ink, "weight": "bold" if id == "P7" else "normal"}
         ax.text(place.x, place.y - 0.05, label, font, ha="center", zorder=4)
-    for k, name in enumerate(LOOKS):
-        y = -10 * ROW + 0.29 * (len(LOOKS) - 1 - k)
-        shapes.append(outline(8.05, y, 0.2, 0.125 if name.startswith("shortcut") else 0.05))
+    for k, name in enumerate(reversed(LOOKS)):
+        y = -10 * ROW + 0.29 * k
+        boxes.append(_box(8.05, y, 0.2, name.startswith("shortcut"), LOOKS[name]))
         ax.text(8.35, y - 0.05, name, size=10.5)
-    fill, edge, width, line, _ = zip(*looks, strict=True)
-    ax.add_collection(
-        PolyCollection(
-            shapes, facecolors=fill, edgecolors=edge, linewidths=width, linestyles=line, zorder=3
-        )
-    )
+    ax.add_collection(PatchCollection(boxes, match_original=True, zorder=3))
     key = {"size": 10.5, "color": "#444444"}
     for k, (letter, topic) in enumerate(reversed(TOPICS.items())):
         ax.text(0.17, -10 * ROW - 0.05 + 0.2 * k, letter, key, ha="center", weight="bold")
@@ -116,12 +119,11 @@ def _draw(ax: Axes, broken: str, neighbour: str, seed: int) -> Iterator[Frame]:
     if false:
         title += "; every neighbour" if neighbour == "all" else f"; {neighbour}′ swapped in"
     outcomes: list[Outcome] = []
-    while len(outcomes) < len(LEDGER):
-        deadline = time.monotonic() + PATIENCE
-        for id in list(LEDGER)[len(outcomes) :]:
-            outcomes.append(verdict(id, seed, broken, id in false))
-            if time.monotonic() > deadline:
-                break
+    deadline = time.monotonic() + PATIENCE
+    for id in LEDGER:
+        outcomes.append(verdict(id, seed, broken, id in false))
+        if time.monotonic() < deadline and len(outcomes) < len(LEDGER):
+            continue
         report = Report(tuple(outcomes))
         states = standing(report)
         _arrows(ax, states)
@@ -129,6 +131,7 @@ def _draw(ax: Axes, broken: str, neighbour: str, seed: int) -> Iterator[Frame]:
         ax.set(xlim=(0, 10), ylim=(-4.95, 0.2), title=title)
         ax.set_axis_off()
         yield Frame(_caption(report, false), len(outcomes) / len(LEDGER))
+        deadline = time.monotonic() + PATIENCE
 
 
 proof_map = Explorer(

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ... import bounds
+from ...bounds import utilities, width
 from ...engine.trace import Trace
 from ..evidence import TOLERANCE, Evidence, Method, compare
 from . import _definitions as stated
 
-Given = Callable[[Trace], Any] | None  # The epochs in which a hypothesis holds; None for all.
+Given = Callable[[Trace], Any]  # The epochs in which a hypothesis holds.
 
 
 def records(trace: Trace) -> tuple[Any, Any]:
@@ -32,46 +32,35 @@ def offers_the_best(trace: Trace) -> Any:
     return (abs(score - beta) <= TOLERANCE) & (trace.offered.sum(axis=1) <= trace.market.K)
 
 
-def learning(trace: Trace) -> Any:
-    """The epochs that offer an item whose index has left 1. Until then, little is at stake."""
-    return (trace.offered & (trace.index < 1)).any(axis=1)
-
-
 def on_epochs(
-    what: str,
-    traces: list[Trace],
-    sides: Callable[[Trace], tuple[Any, Any]],
-    relation: str,
-    given: Given = None,
+    what: str, sides: dict[Trace, tuple[Any, Any]], relation: str, given: Given | None = None
 ) -> Evidence:
-    """Compare two sides in every epoch where the hypothesis `given` holds.
+    """Compare each run's two sides in every epoch, or in those where `given` holds.
 
     Sides with a column for each item are compared for the item that comes closest to breaking "≤".
     """
     columns = []
-    for trace in traces:
-        left, right = np.broadcast_arrays(*sides(trace))
+    for trace, pair in sides.items():
+        left, right = np.broadcast_arrays(*pair)
         if left.ndim == 2:
             # Rounded, so that the choice among tied items is the same on every machine.
             room = np.where(trace.index < 1, 0, 1e9) * (left <= right) + np.round(right - left, 9)
             closest = np.arange(len(trace)), room.argmin(axis=1)
             left, right = left[closest], right[closest]
-        column = np.array([left, right, learning(trace)], float)
+        # Little is at stake until the index of an item on offer has left 1.
+        learning = (trace.offered & (trace.index < 1)).any(axis=1)
+        column = np.array([left, right, learning], float)
         columns.append(column[:, given(trace)] if given else column)
-    left, right, counts = np.concatenate(columns, axis=1)
+    left, right, counts = np.hstack(columns)
     return compare(what, Method.PATHWISE, left, relation, right, "epochs", counts=counts > 0)
 
 
 def optimistic(traces: list[Trace], given: Given) -> Evidence:
-    def sides(trace: Trace) -> tuple[Any, Any]:
-        return bounds.utilities(trace.market), trace.index
-
-    return on_epochs("u, against ū", traces, sides, "≤", given)
+    sides = {t: (utilities(t.market), t.index) for t in traces}
+    return on_epochs("u, against ū", sides, "≤", given)
 
 
 def narrow(traces: list[Trace], A: float, B: float, given: Given) -> Evidence:
-    def sides(trace: Trace) -> tuple[Any, Any]:
-        u = bounds.utilities(trace.market)
-        return trace.index - u, bounds.width(u, trace.N, trace.L, A, B)
-
-    return on_epochs("ū − u, against the width", traces, sides, "≤", given)
+    u = {t: utilities(t.market) for t in traces}
+    sides = {t: (t.index - u[t], width(u[t], t.N, t.L, A, B)) for t in traces}
+    return on_epochs("ū − u, against the width", sides, "≤", given)

@@ -18,16 +18,7 @@ from ...epochs import divergence, log_term, radius
 from ...indices import ucb_index
 from ...policies import UCB
 from ..algebra import Algebra
-from ..evidence import (
-    Method,
-    Rows,
-    agrees,
-    always,
-    compare,
-    grid,
-    proof_gives,
-    tails,
-)
+from ..evidence import Method, Rows, agrees, always, compare, grid, proof_gives, tails
 from ..ledger import LEDGER, Claim, checks
 from ..setting import SHARES, SHOP_SIZES, SIZES, Setting
 from . import _definitions as stated
@@ -146,9 +137,8 @@ def one_sample_size(claim: Claim, setting: Setting) -> Rows:
     u, size, m = grid(setting.means, SHOP_SIZES, SIZES)
     log, level = L(n=2, T=size / 2), np.log(chance(n=2, T=size / 2))
     low, high = (end(u=u, z=z(L=log, m=m)) for end in claim.quote(BAND))
-    outside = np.logaddexp(
-        bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
-    )
+    below, above = bounds.log_lower_tail(low, u, m, True), bounds.log_upper_tail(high, u, m, True)
+    outside = np.logaddexp(below, above)
     yield tails("chance of missing the band", outside, level)
     each = bounds.log_simple_bound(low, u, m)  # The upper end is further away.
     yield proof_gives((math.log(2) + each - level)[low >= 0], "two tails")

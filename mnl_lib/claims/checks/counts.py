@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import Any
 
 import numpy as np
+from scipy.special import factorial
 
 from ... import bounds
 from ..._validate import Floats
@@ -23,6 +24,10 @@ VALUES = np.arange(6)
 CELLS = list(product(range(3), repeat=2))
 
 
+def _poisson(k: Any, u: Any) -> Any:
+    return np.exp(-u) * u**k / factorial(k)
+
+
 def _frequencies(counts: Any) -> list[float]:
     return [np.mean(counts == k) for k in VALUES]
 
@@ -36,57 +41,51 @@ def _moments(setting: Setting) -> Iterator[tuple[Floats, Floats, Floats]]:
 
     Given k purchases in the epoch, the counts are multinomial; the sum over k is numerical.
     """
-    for shop in setting.shops:
-        for S in (S for S in shop.subsets if shop.U(S)):
-            p = shop.market.probabilities(S)
+    for u, p in setting.choices:
+        if u.any():
             k, share = np.arange(int(60 / p[-1])), p[:-1] / p[:-1].sum()
             law = p[-1] * (1 - p[-1]) ** k
             mean = share * (law @ k)
             second = np.outer(share, share) * (law @ (k * (k - 1))) + np.diag(mean)
-            yield shop.utilities[list(S)], mean, second - np.outer(mean, mean)
+            yield u, mean, second - np.outer(mean, mean)
+
+
+def _epochs(setting: Setting, id: str) -> list[tuple[Floats, Any]]:
+    """For each of a few sets: u, and a sample of counts with a row for each epoch."""
+    rng = setting.rng(id)
+    return [
+        (shop.utilities[list(S)], sample_epochs(shop.market, S, EPOCHS, rng))
+        for shop, S in setting.offers
+    ]
 
 
 @checks("E1")
 def length(claim: Claim, setting: Setting) -> Rows:
     [law] = claim.quote(r"$\Pr[E_\ell-1=k]=?$ for $k=0,1,2,\dots$ So $E_\ell-1$ is … mean $U$")
     last = int(claim.is_neighbour)  # It counts the last customer too.
-    exact, formula = [], []
-    for shop in setting.shops:
-        for S in shop.subsets[1:]:
-            stop = shop.market.probabilities(S)[-1]
-            exact.append(stop * (1 - stop) ** VALUES)
-            formula.append(law(k=VALUES + last, U=float(shop.U(S))))
-    yield compare("law of the length", Method.EXACT, exact, "=", formula, "values")
+    exact = [p[-1] * (1 - p[-1]) ** VALUES for _, p in setting.choices]
+    claimed = [law(k=VALUES + last, U=u.sum()) for u, _ in setting.choices]
+    yield compare("law of the length", Method.EXACT, exact, "=", claimed, "values")
 
-    rng, cases = setting.rng("E1"), setting.offers
-    seen = [
-        _frequencies(sample_epochs(shop.market, S, EPOCHS, rng).sum(axis=1) + last)
-        for shop, S in cases
-    ]
-    claimed = [law(k=VALUES, U=float(shop.U(S))) for shop, S in cases]
-    yield sampled("frequency of a length", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
+    samples = _epochs(setting, "E1")
+    seen = [_frequencies(X.sum(axis=1) + last) for _, X in samples]
+    claimed = [law(k=VALUES, U=u.sum()) for u, _ in samples]
+    yield sampled("frequency of a length", seen, claimed, EPOCHS, EPOCHS * len(samples), "epochs")
 
 
 @checks("E2")
 def count(claim: Claim, setting: Setting) -> Rows:
-    def law(u: float) -> Any:
-        if claim.is_neighbour:  # Poisson's law.
-            return [math.exp(-u) * u**k / math.factorial(k) for k in VALUES]
-        return geometric(VALUES, u)
+    law = _poisson if claim.is_neighbour else geometric
+    # Ignore the customers who buy another item. Each of the rest buys this one with chance q.
+    chances = [q for _, p in setting.choices for q in p[:-1] / (p[:-1] + p[-1])]
+    exact = [(1 - q) * q**VALUES for q in chances]
+    claimed = [law(VALUES, u_i) for u, _ in setting.choices for u_i in u]
+    yield compare("law of a count", Method.EXACT, exact, "=", claimed, "values")
 
-    exact, formula = [], []
-    for shop in setting.shops:
-        for S in shop.subsets[1:]:
-            *p, stop = shop.market.probabilities(S)
-            exact += [stop / (stop + own) * (own / (stop + own)) ** VALUES for own in p]
-            formula += [law(float(shop.u[i])) for i in S]
-    yield compare("law of a count", Method.EXACT, exact, "=", formula, "values")
-
-    rng, cases, seen, claimed = setting.rng("E2"), setting.offers, [], []
-    for shop, S in cases:
-        seen += [_frequencies(column) for column in sample_epochs(shop.market, S, EPOCHS, rng).T]
-        claimed += [law(float(shop.u[i])) for i in S]
-    yield sampled("frequency of a count", seen, claimed, EPOCHS, EPOCHS * len(cases), "epochs")
+    samples = _epochs(setting, "E2")
+    seen = [_frequencies(column) for _, X in samples for column in X.T]
+    claimed = [law(VALUES, u_i) for u, _ in samples for u_i in u]
+    yield sampled("frequency of a count", seen, claimed, EPOCHS, EPOCHS * len(samples), "epochs")
 
 
 @checks("E3")
@@ -100,16 +99,14 @@ def moments(claim: Claim, setting: Setting) -> Rows:
 
 @checks("E4")
 def dependence(claim: Claim, setting: Setting) -> Rows:
-    independent = claim.is_neighbour
-
     def joint(a: int, b: int, u: float, v: float) -> float:
-        if independent:
+        if claim.is_neighbour:  # As if independent.
             return geometric(a, u) * geometric(b, v)
         return math.comb(a + b, a) * u**a * v**b / (1 + u + v) ** (a + b + 1)
 
     [claimed_covariance] = claim.quote(r"{Cov}(X_{\ell,i},X_{\ell,j})=?$")
     pairs = [
-        (covariance[i, j], 0 if independent else claimed_covariance(u=u[i], u_j=u[j]))
+        (covariance[i, j], claimed_covariance(u=u[i], u_j=u[j]))
         for u, _, covariance in _moments(setting)
         for i, j in combinations(range(len(u)), 2)
     ]

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ... import bounds
 from ..._validate import Floats
 from ...assortment import count_assortments
 from ...engine.simulation import simulate, sweep
 from ...fit import fit_utilities, tally
 from ...market import NO_PURCHASE, Market
 from ...policies import NaiveUCB
-from ..evidence import TOLERANCE, Method, Rows, agrees, always, compare, grid
+from ..evidence import TOLERANCE, Method, Rows, always, compare, grid
 from ..latex import Formula
 from ..ledger import Claim, checks
 from ..setting import Setting
@@ -47,7 +46,6 @@ def naive(claim: Claim, setting: Setting) -> Rows:
     gamma = np.sqrt(pulls * J / T)
     ratio = (gamma * T + pulls * J / gamma + 2 * J) / bound(J=J, T=T)
     yield compare("what the proof gives, over the bound", Method.GRID, ratio, "=", 1, "points")
-    yield agrees("bound", (bounds.naive_bound(J, T), bound(J=J, T=T)))
 
     shop = setting.shops[0]
     J = count_assortments(shop.n, shop.K)

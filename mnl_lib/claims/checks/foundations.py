@@ -87,5 +87,5 @@ def regret(claim: Claim, setting: Setting) -> Rows:
     yield _many_short_runs(setting)
     shares, chances, sizes = np.hstack(sales)
     what = "an item's share, against its chance"
-    customers = sum(witness.trace.T for witness in setting.witnesses)
+    customers = sum(trace.T for trace, _, _ in setting.witnesses)
     yield sampled(what, shares, chances, sizes, customers, "customers", variance=1 / 4)

@@ -1,6 +1,6 @@
 """Checks of the choice model, M1 to M4."""
 
-from itertools import permutations
+from itertools import product
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ...engine.simulation import simulate
 from ...market import Market
 from ...policies import UCB
 from ..algebra import Algebra
-from ..evidence import Method, Rows, always, compare, equal, sampled
+from ..evidence import Method, Rows, compare, equal, sampled
 from ..ledger import Claim, checks
 from ..setting import TWO_TASTES, Setting
 from ..shops import Items, Shop
@@ -25,8 +25,7 @@ def probabilities(claim: Claim, setting: Setting) -> Rows:
     def law(u: np.ndarray) -> list[float]:
         return [*buys(u=u, U=u.sum()), leaves(U=u.sum())]
 
-    sets = [(shop, S) for shop in setting.shops for S in shop.subsets[1:]]
-    pairs = [(shop.market.probabilities(S), law(shop.utilities[list(S)])) for shop, S in sets]
+    pairs = [(p, law(u)) for u, p in setting.choices]
     yield equal("choice probability", Method.EXACT, pairs, "choices")
     totals = [shop.market.probabilities(S).sum() for shop in setting.shops for S in shop.subsets]
     yield compare("their sum", Method.EXACT, totals, "=", total(), "sets")
@@ -76,11 +75,9 @@ def revenue(claim: Claim, setting: Setting) -> Rows:
 @checks("M3")
 def ratios(claim: Claim, setting: Setting) -> Rows:
     [ratio], pairs = claim.quote("$u_j>0$, then $p_i(S)/p_j(S)=?$"), []
-    for shop in [Shop(TWO_TASTES)] if claim.is_neighbour else setting.shops:
-        u = shop.utilities
-        for S in shop.subsets:
-            p = dict(zip(S, shop.market.probabilities(S), strict=False))
-            pairs += [(p[i] / p[j], ratio(u=u[i], u_j=u[j])) for i, j in permutations(S, 2) if u[j]]
+    for u, p in (Setting(market=TWO_TASTES) if claim.is_neighbour else setting).choices:
+        i, j = np.nonzero((u > 0) & ~np.eye(len(u), dtype=bool))
+        pairs.append((p[i] / p[j], ratio(u=u[i], u_j=u[j])))
     yield equal("ratio of two shares", Method.EXACT, pairs, "pairs")
 
 
@@ -94,14 +91,11 @@ def one_more_item(claim: Claim, setting: Setting) -> Rows:
     after = x.of(stated.revenue(), ru=ru + r * u, U=U + u)
     yield x.decide("the claim, from M2's formula", (after > before) == (r > x.of(bar, R=before)))
 
-    agree, pairs = [], []
+    pairs = []
     for shop in setting.shops:
-        R, market = shop.R, shop.market
-        for S in shop.subsets:
-            for i in (i for i in range(shop.n) if i not in S and shop.u[i]):
-                more, margin = tuple(sorted((*S, i))), shop.r[i] - bar.exact(R=R[S])
-                agree.append((R[more] > R[S]) == (margin > 0))
-                gain = margin * shop.u[i] / (1 + shop.U(more))
-                pairs.append((market.revenue(more) - market.revenue(S), float(gain)))
-    yield always("it helps iff r > R(S)", Method.FRACTIONS, agree, "additions")
+        for S, i in product(shop.subsets, range(shop.n)):
+            if i not in S and shop.u[i]:
+                gain = shop.market.revenue((*S, i)) - shop.market.revenue(S)
+                chance = shop.u[i] / (1 + shop.U((*S, i)))
+                pairs.append((gain, float((shop.r[i] - bar.exact(R=shop.R[S])) * chance)))
     yield equal("gain, against (r − R)·p", Method.EXACT, pairs, "additions")

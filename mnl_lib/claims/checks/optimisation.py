@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise, product
-from math import comb
 from typing import Any
 
 import numpy as np
+from scipy.special import comb
 
 from ... import assortment
 from ..._validate import Floats
@@ -59,23 +59,19 @@ def clearing(claim: Claim, setting: Setting) -> Rows:
     clears = ru - target * U >= x.of(bar, beta=target)
     yield x.decide("the claim, from M2's formula", earns == clears)
 
-    agree, pairs = [], []
+    pairs = []
     for shop in setting.shops:
         for S in shop.allowed:
-            earned = shop.market.revenue(S)
-            for beta in (*TARGETS, shop.R[S]):
-                surplus = shop.score(S, beta) - bar.exact(beta=beta)
-                agree.append((shop.R[S] >= beta) == (surplus >= 0))
-                pairs.append(((earned - beta) * (1 + shop.U(S)), float(surplus)))
-    yield always("R ≥ β iff score ≥ β", Method.FRACTIONS, agree)
+            beta, U = np.array([*TARGETS, shop.R[S]], float), float(shop.U(S))
+            surplus = float(shop.score(S, 0)) - beta * U - bar(beta=beta)
+            pairs.append(((shop.market.revenue(S) - beta) * (1 + U), surplus))
     yield equal("(1+U)(R − β), against score − β", Method.EXACT, pairs)
 
 
 @checks("S2")
 def decision_test(claim: Claim, setting: Setting) -> Rows:
-    [score] = claim.quote(
-        r"the score $?$, … the $K$ items with the largest positive … least $\beta$;"
-    )
+    words = r"the score $?$, … the $K$ items with the largest positive … least $\beta$;"
+    [score] = claim.quote(words)
     pairs, agree = [], []
     for shop, beta in product(setting.shops, TARGETS):
         step = assortment.can_earn(*shop.arguments, float(beta))
@@ -113,14 +109,12 @@ def bisection(claim: Claim, setting: Setting) -> Rows:
 @checks("S4")
 def candidates(claim: Claim, setting: Setting) -> Rows:
     crossings, most = claim.quote("at most $?$ times, which leaves at most $?$ candidate")
-    pairs, sizes = [], []
+    pairs = []
     for shop in setting.shops:
-        steps = assortment.candidate_steps(*shop.arguments)
         found = shop.R[assortment.best_candidate(*shop.arguments).items]
         if claim.is_neighbour:
             found = _best_prefix(shop, shop.r)
         pairs.append((float(found), float(shop.best)))
-        sizes.append(len(steps))
     yield equal("best candidate, against β∗", Method.EXACT, pairs, "markets")
     yield _on_larger_markets(setting, assortment.best_candidate)
     listed = []
@@ -134,12 +128,12 @@ def candidates(claim: Claim, setting: Setting) -> Rows:
             top = np.argsort((beta - r) * u)[: min(K, np.sum(r > beta))]
             listed.append(tuple(sorted(top)) in sets)
     yield always("each top-K set is a candidate", Method.GRID, listed, "targets")
+    sizes = [len(assortment.candidate_steps(*shop.arguments)) for shop in setting.shops]
     limits = [most(n=shop.n) for shop in setting.shops]
     yield compare("candidates", Method.EXACT, sizes, "≤", limits, "markets")
     # Each pair among the n lines and the axis crosses once, and k crossings leave k + 1 pieces.
     n = np.arange(1, 9)
-    meetings = np.array([comb(k + 1, 2) for k in n])
-    counts = [(meetings, crossings(n=n)), (meetings + 1, most(n=n))]
+    counts = [(comb(n + 1, 2), crossings(n=n)), (comb(n + 1, 2) + 1, most(n=n))]
     yield equal("pairs of lines, against the count", Method.EXACT, counts, "counts")
 
 
@@ -192,7 +186,6 @@ def upper_end(claim: Claim, setting: Setting) -> Rows:
         step = assortment.can_earn(*shop.arguments, (low + high) / 2)
         low, high = (step.beta, high) if step.feasible else (low, step.beta)
     loss = float(shop.best - shop.R[assortment.can_earn(*shop.arguments, high).items])
-    yield equal(
-        "the upper end and its loss", Method.EXACT, [(high, end()), (loss, quoted())], "values"
-    )
+    pairs = [(high, end()), (loss, quoted())]
+    yield equal("the upper end and its loss", Method.EXACT, pairs, "values")
     yield compare("that loss, against η", Method.EXACT, loss, ">", eta)

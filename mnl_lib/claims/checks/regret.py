@@ -1,6 +1,7 @@
 """Checks of the regret theorem, step by step: P1 to P7."""
 
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,13 @@ from ...indices import ucb_index
 from ...market import NO_PURCHASE, Market
 from ...policies import UCB, Greedy
 from ..algebra import Algebra
-from ..evidence import Evidence, Method, Rows, agrees, compare, grid
+from ..evidence import Method, Rows, agrees, compare, grid
 from ..latex import Formula
 from ..ledger import LEDGER, Claim, checks
 from ..setting import Radius, Setting, leading
 from ..shops import Epoch, Items, Shop
 from . import _definitions as stated
-from ._runs import Given, narrow, on_epochs, optimistic, top_score
+from ._runs import narrow, on_epochs, optimistic, top_score
 
 IN_RANGE = r"all $r_i,u_i\in[0,1]$"
 TERMS = {
@@ -53,12 +54,8 @@ def _terms(trace: Trace, radius: Radius) -> dict[str, Any]:
     }
 
 
-def _row(
-    what: str, terms: dict[Trace, Any], left: Formula, relation: str, right: Formula, given: Given
-) -> Evidence:
-    """Compare two formulas of those terms, in every epoch where `given` holds."""
-    sides = {trace: (left(**values), right(**values)) for trace, values in terms.items()}
-    return on_epochs(what, list(terms), sides.__getitem__, relation, given)
+def _sides(terms: dict[Trace, Any], left: Formula, right: Formula) -> dict[Trace, Any]:
+    return {trace: (left(**values), right(**values)) for trace, values in terms.items()}
 
 
 def _any_epoch() -> tuple[Algebra, dict[str, Any]]:
@@ -81,10 +78,10 @@ def optimism(claim: Claim, setting: Setting) -> Rows:
     traces = setting.traces(Greedy() if claim.is_neighbour else None)
     R_bar = {trace: optimistic_revenue(trace) for trace in traces}
     yield optimistic(traces, good_so_far)
-    yield on_epochs("top-K score, against R̄(S)", traces, lambda t: (top_score(t)[0], R_bar[t]), "=")
-    yield on_epochs(
-        "R̄(S), against β∗", traces, lambda t: (R_bar[t], t.market.best.revenue), "≥", good_so_far
-    )
+    sides = {t: (top_score(t)[0], R_bar[t]) for t in traces}
+    yield on_epochs("top-K score, against R̄(S)", sides, "=")
+    revenues = {t: (R_bar[t], t.market.best.revenue) for t in traces}
+    yield on_epochs("R̄(S), against β∗", revenues, "≥", good_so_far)
 
 
 @checks("P2")
@@ -95,8 +92,8 @@ def epoch_revenue(claim: Claim, setting: Setting) -> Rows:
     yield x.decide("the claim, from 0 ≤ ū − u ≤ 2CI", (a == b) & (b >= c))
     yield x.sharp(b >= x.of(floor, **unknowns | {"radii": 0.99 * unknowns["radii"]}))
     terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
-    yield _row("(1+U)R, against Σ ru", terms, left, "=", middle, None)
-    yield _row("(1+U)R, against its floor", terms, left, "≥", floor, _good_and_tried)
+    yield on_epochs("(1+U)R, against Σ ru", _sides(terms, left, middle), "=")
+    yield on_epochs("(1+U)R, against its floor", _sides(terms, left, floor), "≥", _good_and_tried)
 
 
 @checks("P3")
@@ -112,10 +109,10 @@ def epoch_regret(claim: Claim, setting: Setting) -> Rows:
     yield x.sharp(a <= 0.99 * b, b <= 0.99 * c)
 
     terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
-    yield _row("0, against D", terms, zero, "≤", D, None)
-    yield _row("D, against K", terms, D, "≤", K, None)
-    yield _row("D, against Σ(ū − u)", terms, D, "≤", excess, good_so_far)
-    yield _row("Σ(ū − u), against 2ΣCI", terms, excess, "≤", radii, _good_and_tried)
+    yield on_epochs("0, against D", _sides(terms, zero, D), "≤")
+    yield on_epochs("D, against K", _sides(terms, D, K), "≤")
+    yield on_epochs("D, against Σ(ū − u)", _sides(terms, D, excess), "≤", good_so_far)
+    yield on_epochs("Σ(ū − u), against 2ΣCI", _sides(terms, excess, radii), "≤", _good_and_tried)
     yield agrees("D", *((bounds.epoch_regret(trace), D(**terms[trace])) for trace in terms))
 
 
@@ -127,10 +124,9 @@ def width(claim: Claim, setting: Setting) -> Rows:
     excess = u_hat + stated.radius(setting.radius, x.of)(u_hat, 1) - u
     bound, most = x.of(formula, u=u, z=1, A=x.of(A), B=x.of(B)), x.of(root, u=u, z=1)
     yield x.decide("both bounds, from (∗∗)", (x.sqrt(u_hat) <= most) & (excess <= bound))
-    tighter = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
-    yield x.sharp(
-        (x.sqrt(u_hat) <= 0.99 * most) | (u > 0), tighter | (u > 0), tighter | (u < 10**8)
-    )
+    root_less = x.sqrt(u_hat) <= 0.99 * most
+    width_less = u_hat + stated.radius(None, x.of)(u_hat, 1) - u <= 0.99 * bound
+    yield x.sharp(root_less | (u > 0), width_less | (u > 0), width_less | (u < 10**8))
 
     u, u_hat, z = stated.band_points(setting.means)
     bound = formula(u=u, z=z, A=A(), B=B())
@@ -198,15 +194,15 @@ def the_sum(claim: Claim, setting: Setting) -> Rows:
             theorem=np.full(len(trace), bounds.regret_bound(n, trace.T)),
         )
 
-    traces = setting.traces()
-    ladder = {trace: rungs(trace) for trace in traces}
-    for what, sides in (
-        ("ΣD, against the widths", lambda t: (ladder[t].expected, ladder[t].widths)),
-        ("widths, against sum by item", lambda t: (ladder[t].widths, ladder[t].by_item)),
-        ("that, against Cauchy–Schwarz", lambda t: (ladder[t].by_item, ladder[t].cauchy_schwarz)),
+    ladders = {trace: rungs(trace) for trace in setting.traces()}
+    for what, low, high in (
+        ("ΣD, against the widths", "expected", "widths"),
+        ("widths, against sum by item", "widths", "by_item"),
+        ("that, against Cauchy–Schwarz", "by_item", "cauchy_schwarz"),
     ):
-        yield on_epochs(what, traces, sides, "≤", good_so_far)
-    yield agrees("ladder", *(np.array([bounds.ladder(t), ladder[t]])[..., ::100] for t in traces))
+        sides = {t: attrgetter(low, high)(ladder) for t, ladder in ladders.items()}
+        yield on_epochs(what, sides, "≤", good_so_far)
+    yield agrees("ladder", *(np.array([bounds.ladder(t), ladders[t]])[..., ::100] for t in ladders))
 
 
 @checks("P7")

@@ -105,7 +105,7 @@ def smaller_radius(claim: Claim, setting: Setting) -> Rows:
     used = abs(u_hat - u) / error(u=u, u_hat=u_hat, z=L / m)
     yield compare("error, over its bound", Method.GRID, used, "≤", 1, "points")
 
-    pairs: list[Any] = [(bounds.width_constants(), bounds.width_constants(*least))]
+    pairs: list[Any] = []
     n, T = grid([1, 10], [2, 1e9])
     for a, b in least, (50, 7):
         ours, constants = bounds.width_constants(a, b), {"A": A(a=a, b=b), "B": B(a=a, b=b)}
@@ -149,12 +149,8 @@ def kl(claim: Claim, setting: Setting) -> Rows:
 
 @checks("B3")
 def few_changes(claim: Claim, setting: Setting) -> Rows:
-    words = (
-        "a power of two. … least $N_i/2$ counts, … with $?$ and $?$ in place … at most $?$ times"
-    )
-    (A, B, most), least = claim.quote(words), _least_radius()
-
-    lazy = not claim.is_neighbour
+    words = "a power of two. … least $N_i/2$ counts, … with $?$ and $?$ in … at most $?$ times"
+    (A, B, most), least, lazy = claim.quote(words), _least_radius(), not claim.is_neighbour
 
     def changes(trace: Trace) -> tuple[Any, Any]:
         changed = np.diff(trace.offered, axis=0, prepend=trace.offered[:1]).any(axis=1)
@@ -167,13 +163,10 @@ def few_changes(claim: Claim, setting: Setting) -> Rows:
         return _has_index(trace, *(np.maximum.accumulate(x * renewed) for x in (N, purchases)))
 
     traces = setting.traces(LazyUCB(*least) if lazy else UCB(*least))
-    yield on_epochs("changes of assortment", traces, changes, "≤")
+    yield on_epochs("changes of assortment", {t: changes(t) for t in traces}, "≤")
     root, linear = bounds.width_constants(*least)
     constants, T = (A(A=root), B(B=linear)), 2 ** np.arange(1, 12)
     renewals = np.cumsum([LazyUCB().renews(N, T[-1]) for N in range(1, T[-1] + 1)])[T - 1]
-    yield agrees(
-        "A, B and renewals",
-        (bounds.width_constants(*least, lazy=True), constants),
-        (3 * renewals, most(n=3, T=T)),
-    )
+    halved = bounds.width(SHARES, 1, 1, root, linear), bounds.width(SHARES, 2, 1, *constants)
+    yield agrees("width at N/2, renewals", halved, (3 * renewals, most(n=3, T=T)))
     yield from _on_runs(traces, as_stated, *constants)
