@@ -221,7 +221,7 @@ def test_exercises_reply_as_in_the_notebook(page, book, path):
             assert form.locator(".verdict").text_content() == repr(exercise.check(attempt))
 
 
-@each_chapter
+@pytest.mark.parametrize("path", [*PATHS, Path("lecture_1"), Path("whole")], ids=lambda p: p.stem)
 def test_a_page_loads_under_three_megabytes(page, book, path):
     asked = []
     page.on("request", lambda request: asked.append(request.url.removeprefix(book.as_uri() + "/")))

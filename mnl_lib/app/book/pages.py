@@ -16,7 +16,7 @@ from nbformat import NotebookNode
 from . import cells
 from .pieces import Files
 
-_SCREEN_ONLY = ["presets", "note", "verdict"]
+_SCREEN_ONLY = ["presets", "note", "verdict", "rest"]
 _HEADINGS = "h1", "h2", "h3", "h4"
 RANGE = (
     "The pictures on this page were drawn ahead of time, for some of the settings."
@@ -105,7 +105,7 @@ class Page:
         for element in body.find_all(["details", "form"]) + body.find_all(class_=_SCREEN_ONLY):
             element.extract()
         for figure in body.select("figure.explorer"):  # A still, with its values.
-            del figure["data-frames"]
+            figure.attrs = {"class": "explorer"}
             for control in figure.select("[type=range], option:not([selected])"):
                 control.extract()
             for control in figure.select("[name]"):
