@@ -67,12 +67,16 @@ def book() -> Rows:
         yield "The whole book", f"{size / 1e6:.0f} MB"
         laps: dict[str, list[float]] = {"A slider's first step": [], "Its next step": []}
         with open_page() as page:
+            page.context.set_offline(True)
+            page.unroute_all()  # Watching the requests would delay each one.
             for path in sorted(Path(folder).glob("[0-9]*.html")):
                 page.goto(path.as_uri())
                 for figure in page.locator("figure.explorer:has(input[type=range])").all():
                     slider = figure.locator("input[type=range]").first
                     key = "ArrowRight" if int(slider.input_value()) < 2 else "ArrowLeft"
-                    for times in laps.values():  # The first also loads the list of frames.
+                    slider.focus()
+                    for times in laps.values():
+                        page.wait_for_timeout(400)  # As a reader would. Scrolling has then ended.
                         figure.locator("img").first.evaluate(STOPWATCH)
                         slider.press(key)
                         times.append(page.evaluate("lap"))

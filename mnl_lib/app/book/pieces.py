@@ -27,10 +27,7 @@ def explorer(drawn: Drawn, files: Files) -> str:
     The page must lie at the top of the book, and load static/explorer.js and explorer.css.
     """
     frames = [[state, file, linked(caption)] for state, file, caption in drawn["frames"]]
-    # Equal captions are common, and would be most of a page.
-    captions = list(dict.fromkeys(caption for *_, caption in frames))
-    rows = [[state, file, captions.index(caption)] for state, file, caption in frames]
-    table = compact({"controls": drawn["controls"], "frames": rows, "captions": captions})
+    table = compact({"controls": drawn["controls"], "frames": frames})
     files |= {f"frames/{file}": cache.folder() / file for _, file, _ in frames if file}
     state, file, caption = frames[0]
     return TEMPLATES.get_template("explorer.html").render(

@@ -1,4 +1,4 @@
-// Live explorers. A frame is [positions, picture, number of its caption], and all were drawn ahead of time.
+// Live explorers. A frame is [positions, picture, caption], and all were drawn ahead of time.
 // The listeners are on the document, so a control works from the moment that it can be seen.
 (() => {
   const tables = new WeakMap();
@@ -60,7 +60,7 @@
   }
 
   // `touched` is the control that the reader moved, if any, and `wanted` is where to.
-  function show(figure, { controls, frames, captions }, number, touched, wanted) {
+  function show(figure, { controls, frames }, number, touched, wanted) {
     const last = +(figure.dataset.frame ?? 0), [state, file, caption] = frames[number];
     figure.dataset.frame = number;
     const surprise = (i, kind) => touched >= 0 &&
@@ -71,7 +71,7 @@
       button.setAttribute("aria-pressed", setting(frames[button.dataset.frame][0]) === setting(state));
     say(figure, number === last && controls[touched]?.kind === "seed" ? "Only one sample was drawn for this setting."
       : moved.length ? `That setting was not drawn, so ${moved.join(" and ")} moved to the nearest that was.` : "");
-    figure.querySelector("figcaption").innerHTML = captions[caption];
+    figure.querySelector("figcaption").innerHTML = caption;
 
     const image = figure.querySelector("img");
     figure.classList.toggle("failed", !file);
@@ -84,12 +84,16 @@
     if (!file) return figure.removeAttribute("aria-busy");
     image.src = `frames/${file}`;
     if (image.complete && image.naturalWidth) image.onload();
-    // The next stop either way, so that a step over a network need not wait.
-    if (controls[touched]?.kind === "slider")
-      for (const step of [-1, 1]) {
-        const next = frames[nearest({ controls, frames }, number, touched, state[touched] + step)][1];
-        if (next) new Image().src = `frames/${next}`;
-      }
+  }
+
+  // A slider's next stop either way, so that a step need not wait for the disk or the network.
+  function preload(slider) {
+    const figure = slider.closest("figure.explorer"), data = table(figure);
+    const i = data.controls.findIndex(c => c.name === slider.name);
+    for (const step of [-1, 1]) {
+      const [, file] = data.frames[nearest(data, +(figure.dataset.frame ?? 0), i, +slider.value + step)];
+      if (file) new Image().src = `frames/${file}`;
+    }
   }
 
   let dragging = false;
@@ -111,6 +115,7 @@
   });
   on("input", "[name]", move);
   on("click", "button", move);
+  for (const type of ["pointerover", "focusin", "input"]) on(type, "[type=range]", preload);
   on("click", ".picture", picture => picture.classList.toggle("large"));
   on("pointerdown", "[name]", () => dragging = true);
   for (const type of ["pointerup", "pointercancel", "keydown"]) addEventListener(type, () => dragging = false, true);
