@@ -151,8 +151,9 @@ def test_a_thin_hypothesis():
     found = conjecture(lambda a, b: a + b, "<=", 1.414, **ring)
     assert ring["given"](**found.counterexample) and sum(found.counterexample.values()) > 1.414
     assert found.best_constant == pytest.approx(sqrt(2) / 1.414)
-    with pytest.raises(ValueError, match="too thin"):
-        conjecture(lambda a, b: a + b, "<=", 1.4, **SQUARE, given=lambda a, b: a * a + b * b == 1)
+    for given in lambda a, b: a * a + b * b == 1, lambda a, b: math.isclose(a * a + b * b, 1):
+        with pytest.raises(ValueError, match="too thin"):
+            conjecture(lambda a, b: a + b, "<=", 1.414, **SQUARE, given=given)
 
 
 def test_a_power_too_large_to_work_out_is_left_out():

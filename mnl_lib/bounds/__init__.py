@@ -13,7 +13,6 @@ from .steps import (
 from .tails import (
     H,
     band,
-    deviation,
     divergence_floor,
     log_chernoff_bound,
     log_lower_tail,
@@ -26,10 +25,9 @@ from .tails import (
 from .walks import ever_outside, ever_outside_band, miss_probability
 
 __all__ = [
-    "A", "B", "H", "Ladder", "band", "deviation", "divergence_floor", "epoch_regret",
-    "ever_outside", "ever_outside_band", "miss_probability",
-    "good_so_far", "hardest_epsilon", "ladder", "log_chernoff_bound",
+    "A", "B", "H", "Ladder", "band", "divergence_floor", "epoch_regret", "ever_outside",
+    "ever_outside_band", "good_so_far", "hardest_epsilon", "ladder", "log_chernoff_bound",
     "log_lower_tail", "log_outside_band", "log_pmf", "log_quadratic_bound", "log_simple_bound",
-    "log_upper_tail", "lower_bound", "optimistic_revenue", "over_offer",
+    "log_upper_tail", "lower_bound", "miss_probability", "optimistic_revenue", "over_offer",
     "regret_bound", "utilities", "width", "width_constants",
 ]  # fmt: skip

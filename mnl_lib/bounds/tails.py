@@ -92,12 +92,6 @@ def log_simple_bound(x: Any, mu: Any, m: Any, constant: float = 1 / 8) -> Any:
     return -constant * m * mu * np.minimum(deviation**2, deviation)
 
 
-def deviation(mu: Any, m: Any, delta: Any, c: float = 16) -> Any:
-    """C6: the distance from μ at which `log_simple_bound` reaches δ²."""
-    z = -np.log(delta) / m
-    return np.maximum(np.sqrt(c * mu * z), c * z)
-
-
 # The band (**)
 
 

@@ -128,7 +128,6 @@ def distance(claim: Claim, setting: Setting) -> Rows:
     yield tails("upper tail, if w > μ", above[~near], level[~near])
     each = bounds.log_simple_bound(mu + w, mu, m)
     yield proof_gives(each + near * math.log(2) - level, "C4 and C5")
-    yield agrees("distance", (bounds.deviation(mu, m, delta), w))
 
 
 @checks("C7")

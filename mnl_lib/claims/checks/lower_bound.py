@@ -1,6 +1,7 @@
 """Checks of the lower bound, L1 to L3."""
 
 from collections.abc import Iterator
+from functools import cache
 from itertools import combinations, product
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..shops import Items
 from . import _definitions as stated
 
 
+@cache
 def _hiding(W: Items, n: int, K: int, epsilon: float) -> Market:
     """The library's lower-bound market, with W as its hidden set."""
     market = markets.lower_bound(n, K, epsilon)

@@ -28,7 +28,6 @@ class Inequality:
         self.tried: dict[tuple[float, ...], Case | None] = {}
         self.undefined: list[Point] = []
         self.left_out: list[Point] = []
-        self.blurred = 0  # Points at which rounding hid whether the hypothesis holds.
 
     def case(self, point: Point) -> Case | None:
         """None if the point is outside the hypothesis, or nothing can be said about it."""
@@ -50,12 +49,8 @@ class Inequality:
 
     def _judge(self, point: Point) -> Case | None:
         self.notes.guessed = False
-        try:
-            if not (holds := self.given.at(point, self.notes).value):
-                return None
-        except Unsure:
-            self.blurred += 1
-            raise
+        if not (holds := self.given.at(point, self.notes).value):
+            return None
         a, b = self.small.at(point, self.notes), self.large.at(point, self.notes)
         if any(map(math.isnan, (a.value, b.value, holds))):
             self.undefined.append(point)
@@ -69,7 +64,7 @@ class Inequality:
             raise Unsure
         return Case(point, a.value, b.value, error, self.notes.guessed)
 
-    def _margin(self, point: Point) -> float:
+    def margin(self, point: Point) -> float:
         """By how much the point misses the hypothesis: 0 if it does not, and NaN if unknown."""
         self.notes.margin = math.nan
         try:
@@ -77,22 +72,22 @@ class Inequality:
         except (Unsure, OverflowError):
             return math.nan
 
-    def at(self, t: Floats) -> Case | None:
-        """The case at these coordinates. Chance would never hit a thin hypothesis, so a point
+    def point(self, t: Floats) -> Point:
+        """The point at these coordinates. Chance would never hit a thin hypothesis, so a point
         outside it is pulled in by Newton's method, along the variable that moves it most."""
         moved = zip(self.free.items(), t.tolist(), strict=True)
         point = self.lowest | {name: r.at(s) for (name, r), s in moved}
         reals = [v for v in self.given.names if v in self.free and not self.free[v].whole]
         for _ in range(8):
-            if not (reals and abs(margin := self._margin(point)) > 0):
+            if not (reals and abs(margin := self.margin(point)) > 0):
                 break
-            falls = {v: margin - self._margin(point | {v: point[v] * (1 - NUDGE)}) for v in reals}
+            falls = {v: margin - self.margin(point | {v: point[v] * (1 - NUDGE)}) for v in reals}
             name = max(reals, key=lambda v: max(0, abs(falls[v])))
             if not abs(falls[name]) > 0:
                 break
             step = 1.001 * margin / falls[name] * NUDGE * point[name]  # To just past the edge.
             point[name] = self.free[name].nearest(point[name] - step)
-        return self.case(point)
+        return point
 
     def inside(self, point: Point) -> bool:
         """Is no variable at an end that other values approach, where a limit is enough?"""

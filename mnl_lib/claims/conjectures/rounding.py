@@ -33,7 +33,7 @@ class Notes:
 
     noise: dict[Any, float] = field(default_factory=dict)  # Of functions seen to lose digits.
     guessed: bool = False  # Some of her own code could not be followed.
-    margin: float = math.nan  # The difference of the two numbers in the last false comparison.
+    margin: float = math.nan  # a − b in the last false comparison, or else in the first.
 
 
 NOTES: ContextVar[Notes] = ContextVar("notes")
@@ -199,8 +199,9 @@ def _compare(relation: Callable[[Any, Any], Any], a: Rounded, b: Rounded) -> boo
         raise FloatingPointError("a comparison with nan")
     if a is not b and (error := a.error + b.error) and abs(a.value - b.value) <= error:
         raise Unsure
-    if not (holds := bool(relation(a.value, b.value))):
-        NOTES.get().margin = a.value - b.value
+    holds, notes = bool(relation(a.value, b.value)), NOTES.get()
+    if not holds or notes.margin != notes.margin:
+        notes.margin = a.value - b.value
     return holds
 
 

@@ -15,7 +15,7 @@ from .picture import along, draw
 
 SAMPLE = 4096
 ORDINARY = 0.4  # Up to this coordinate, a variable is neither tiny nor huge.
-CLIMBS = 12  # For each score.
+CLIMBS = 40  # For each score. Many peaks may lie on one curve where the sides are equal.
 EVERY = 20_000  # Up to this many combinations of whole numbers are all tried.
 
 Score = Callable[[Case], float]
@@ -29,13 +29,13 @@ SCORES: list[Score] = [
 
 
 def _sample(d: int) -> Floats:
-    """Coordinates: a grid with every corner and edge, and points scattered at all scales."""
+    """Coordinates: ordinary points, a grid with every corner and edge, and all scales."""
     side = np.linspace(-1, 1, max(3, int(700 ** (1 / d)) // 4 * 4 + 1))
     grid = np.array(list(itertools.product(side, repeat=d)))
     rng = np.random.default_rng(0)
     ordinary, others = rng.uniform(-1, 1, (2, SAMPLE // 2, d))
     others *= rng.choice([ORDINARY, 0.7, 1, 3], others.shape)  # Large, small, or at an end.
-    return np.vstack([grid, ORDINARY * ordinary, others.clip(-1, 1)])
+    return np.vstack([ORDINARY * ordinary, grid, others.clip(-1, 1)])
 
 
 def _climb(claim: Inequality, score: Score, places: Floats, cases: list[Case]) -> None:
@@ -44,19 +44,20 @@ def _climb(claim: Inequality, score: Score, places: Floats, cases: list[Case]) -
     Each climb is on its own. Together, they would all end where the two sides are equal.
     """
 
-    def loss(case: Case | None) -> float:
+    def loss(t: Floats) -> float:
+        case = claim.case(claim.point(t))
         return -math.asinh(max(min(score(case), 1e300), -1e300)) if case else 1e3
 
     count, d = places.shape
-    losses = np.array([loss(case) for case in cases])
+    losses = -np.array([score(case) for case in cases])
     _, near = spatial.KDTree(places).query(places, range(1, min(4 * d + 1, count) + 1))
     peaks = np.flatnonzero(losses <= losses[near].min(axis=1))
     starts = places[sorted(peaks, key=lambda j: losses[j])]
     ordinary = starts[np.abs(starts).max(axis=1) <= ORDINARY]
-    for start in *ordinary[:CLIMBS], *starts[: CLIMBS // 3]:
+    for start in *ordinary[:CLIMBS], *starts[:4]:
         simplex = np.vstack([start, start - np.copysign(0.02, start) * np.eye(d)])
-        options = {"initial_simplex": simplex, "maxfev": 70 * d, "xatol": 1e-9}
-        optimize.minimize(lambda t: loss(claim.at(t)), start, method="Nelder-Mead", options=options)
+        options = {"initial_simplex": simplex, "maxfev": 70 * d, "xatol": 1e-7}
+        optimize.minimize(loss, start, method="Nelder-Mead", options=options)
 
 
 def _search(claim: Inequality) -> None:
@@ -65,11 +66,19 @@ def _search(claim: Inequality) -> None:
         for values in itertools.product(*wholes):
             claim.case(claim.lowest | dict(zip(claim.free, values, strict=True)))
         return
-    tried = [(t, claim.at(t)) for t in _sample(len(claim.free))]
+    places = _sample(len(claim.free))
+    tried = [(t, claim.case(claim.point(t))) for t in places]
     # A tie within rounding points nowhere.
     clear = [(t, c) for t, c in tried if c and abs(c.small - c.large) > 10 * c.error]
     for score in SCORES if clear else []:
         _climb(claim, score, np.array([t for t, _ in clear]), [case for _, case in clear])
+    cases = claim.cases()
+    met = np.mean([claim.margin(claim.point(t)) == 0 for t in places[:300]])
+    if met < 0.02 and cases and not any(case.excess > 0 for case in cases):
+        raise ValueError(
+            "given is too thin to search. Write it with <=, as in abs(x + y - 1) <= 1e-9, or solve"
+            " it for one variable and put that into both sides"
+        )
 
 
 def _oddness(case: Case) -> float:
@@ -119,11 +128,6 @@ def conjecture(
     claim = Inequality(left, step, right, given, ranges)
     _search(claim)
     cases = claim.cases()
-    if claim.blurred > len(cases) and not any(case.excess > 0 for case in cases):
-        raise ValueError(
-            "given is too thin to search: rounding hides whether it holds, as with x + y == 1."
-            " Solve it for one variable, and put that into both sides"
-        )
     case = _closest(claim, cases) if cases else None
     cases += [case] if case else []
     gaps = [point for point in claim.undefined if claim.inside(point)]
