@@ -55,6 +55,10 @@ def _offered(offers: Any, chosen: list[Any], n: int | None) -> tuple[list[Any], 
     if columns and {cell for row in rows for cell in row} <= {0, 1, None}:
         if any(None in row for row in rows):
             raise ValueError("the table of offers has empty cells; if they mean 0, use .fillna(0)")
+    elif columns and any(max(row.count(0), row.count(1)) > 1 for row in rows):  # So no lists.
+        cells = (cell for row in rows for cell in zip(columns, row, strict=True))
+        column, stray = next(cell for cell in cells if cell[1] not in (0, 1, None))
+        raise ValueError(f"a table of offers holds 0 and 1, but column {column!r} has {stray!r}")
     elif _is_table(rows, chosen, n):
         columns = list(range(len(rows[0])))
     else:
@@ -75,12 +79,15 @@ def read(offers: Any, choices: Any, n: int | None) -> tuple[list[Item], Visits]:
     if len(set(items) - {None}) < len(items):
         raise ValueError(f"each column of offers must be a different item, got {columns}")
     named = bool(items) and isinstance(items[0], str)
+    # A number means the column that spells it, as in a CSV's header, or else the one at that place.
+    spelled = {int(i): i for i in items if named and str(i).isdecimal()}
+    columns_by_number = spelled or dict(enumerate(items if named else []))
     visits: Visits = Counter()
     for t, (row, choice) in enumerate(zip(rows, chosen, strict=True)):
         try:
             S, bought = [i for i in map(_item, row) if i is not None], _item(choice)
-            if named and isinstance(bought, int) and bought < len(items):
-                bought = items[bought]
+            if isinstance(bought, int):
+                bought = columns_by_number.get(bought, bought)
             if len(set(S)) < len(S):
                 raise ValueError(f"the offer {S} repeats an item, or is no row of 0 and 1")
             if bought is not None and bought not in S:

@@ -64,21 +64,28 @@ def amounts(name: str, values: ArrayLike) -> Floats:
     if not len(array):
         raise ValueError(f"{name} is empty: a market needs at least one item")
     if (i := _first_bad(array)) >= 0:
+        where = f"{name}[{(labels(values) or range(len(array)))[i]!r}]"
         raise ValueError(
-            f"{name} must hold non-negative numbers with a finite sum; {name}[{i}] is {array[i]}"
+            f"{name} must hold non-negative numbers with a finite sum; {where} is {array[i]}"
         )
     return array
 
 
 def labels(values: Any) -> list[Any] | None:
-    """The labels of a pandas Series, or of a DataFrame's rows. Other lists have none."""
-    return list(values.index) if hasattr(values, "loc") else None
+    """The labels of a Series or of a DataFrame's rows, without padding. Other lists have none."""
+    if not hasattr(values, "loc"):
+        return None
+    return [label.strip() if isinstance(label, str) else label for label in values.index]
 
 
 def names(values: Any) -> list[str] | None:
     """The labels of a Series, if they are text."""
     found = labels(values)
     return found if found and all(isinstance(label, str) for label in found) else None
+
+
+def _in_order(values: Any, order: list[Any]) -> Any:
+    return values.set_axis(labels(values)).loc[order]
 
 
 def matched(name: str, values: Any, guide_name: str, guide: Any) -> Any:
@@ -89,10 +96,10 @@ def matched(name: str, values: Any, guide_name: str, guide: Any) -> Any:
     if odd := set(own) ^ set(order):
         label = min(odd, key=str)
         problem = f"only {name if label in own else guide_name} has {label!r}"
-    elif not (values.index.is_unique and guide.index.is_unique):
+    elif not len(own) == len(order) == len(set(own)):
         problem = "a label occurs twice"
     else:
-        return values.loc[order]
+        return _in_order(values, order)
     raise ValueError(
         f"{guide_name} and {name} are matched by label, but {problem}."
         " To match them by position, use .to_numpy()"
@@ -111,12 +118,15 @@ def market(r: ArrayLike, u: ArrayLike, K: int) -> tuple[Floats, Floats, int]:
 
 def catalogue(r: Any, segments: Any, given: Any) -> tuple[Floats, list[Floats], tuple[str, ...]]:
     """A market's revenues, rows of utilities and names, with every Series in one order."""
+    if hasattr(segments, "iterrows"):
+        segments = [row for _, row in segments.iterrows()]
     segments = list(listing("segments", segments, "lists of utilities"))
     guide = next((values for values in (r, *segments) if labels(values)), None)
     if given is not None:
         given = list(listing("names", matched("names", given, "r", guide), "strings"))
+        # If she names the labels in another order, hers prevails.
         if guide is not None and sorted(map(str, given)) == sorted(names(guide) or []):
-            guide = guide if given == labels(guide) else guide.loc[given]  # Her order prevails.
+            guide = guide if given == labels(guide) else _in_order(guide, given)
     r = amounts("r", matched("r", r, "names", guide))
     rows = [market(r, matched("u", u, "r", guide), 1)[1] for u in segments]
     given = names(guide) or range(len(r)) if given is None else given
@@ -126,9 +136,9 @@ def catalogue(r: Any, segments: Any, given: Any) -> tuple[Floats, list[Floats], 
 
 
 def listing(name: str, values: Any, of: str) -> Iterable[Any]:
-    """Check that `values` can be looped over, and is not a piece of text."""
-    if isinstance(values, str | bytes) or not np.iterable(values):
-        raise ValueError(f"{name} must be a list of {of}, got {values!r}")
+    """Check that `values` can be looped over. A text would give letters, and a dict only keys."""
+    if isinstance(values, str | bytes | dict) or not np.iterable(values):
+        raise ValueError(f"{name} must be a list of {of}, got {values!r:.80}")
     return values
 
 

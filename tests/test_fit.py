@@ -168,3 +168,35 @@ def test_bad_data_is_explained(offers, choices, n, message):
 def test_importing_the_library_leaves_the_slow_parts_of_scipy_alone():
     code = "import sys, mnl_lib; assert not {'scipy.stats', 'scipy.optimize'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("header", ["1,2,3", "2,0,1", "101,205,7"])
+def test_item_numbers_in_a_header_are_not_places(header):
+    first, second, _ = columns = header.split(",")
+    rows = "".join(f"\n1,1,1,{bought}" for bought in (first, first, second, ""))
+    table = pd.read_csv(io.StringIO(f"{header},bought{rows}"))
+    assert mnl.fit_utilities(table[columns], table.bought).u == pytest.approx([2, 1, 0])
+
+
+def test_a_table_that_cannot_be_read_names_the_cause():
+    table = pd.DataFrame({"tea": [1, 1, 0], "cake": [0, 1, 1], "bun": [0, "#DIV/0!", 1]})
+    with pytest.raises(ValueError, match="column 'bun' has '#DIV/0!'"):
+        mnl.fit_utilities(table, ["tea", None, "cake"])
+    with pytest.raises(ValueError, match="must be a list of items, got {'tea': 1, 'cake': 0}"):
+        mnl.fit_utilities(table[["tea", "cake"]].to_dict("records"), ["tea", None, "cake"])
+
+
+def test_a_fit_goes_into_a_market_by_name():
+    names = ["tea ", " cake"]
+    u = mnl.fit_utilities([names] * 4, ["tea ", "tea ", " cake", None]).to_frame().u
+    market = mnl.Market(pd.Series([3, 5], names), u, 1)
+    assert market.names == ("tea", "cake") and market.u == pytest.approx([2, 1])
+    u = mnl.fit_utilities(pd.DataFrame({"tea": [1, 1], "bun": [0, 0]}), ["tea", None]).to_frame().u
+    with pytest.raises(ValueError, match=r"u\['bun'\] is nan"):
+        mnl.Market([3, 5], u, 1)
+
+
+def test_a_table_of_segments_has_a_row_for_each():
+    segments = pd.DataFrame([[0.9, 0.3], [0.1, 0.2], [1, 0]], columns=["tea", "bun"])
+    market = mnl.MixedMarket(pd.Series({"bun": 3, "tea": 2}), segments, [1, 1, 2], 1)
+    assert market.segments.tolist() == [[0.3, 0.9], [0.2, 0.1], [0, 1]]
