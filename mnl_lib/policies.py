@@ -133,13 +133,16 @@ class ExploreThenCommit(Policy):
 
     m: int | None = None
     index = indices.trusting_index
-    name = "Explore then commit"
     assumes_small_u = False
     commits = True
 
     def __post_init__(self) -> None:
         if self.m is not None:
             _validate.whole("m", self.m)
+
+    @property
+    def name(self) -> str:
+        return "Explore then commit" + (f" (m={self.m:g})" if self.m else "")
 
     def epochs_each(self, T: int) -> int:
         return min(int(self.m or max(1, math.ceil(20 * math.log(T)))), T)

@@ -194,3 +194,12 @@ def test_ctrl_c_stops_an_endless_loop():
             mnl.simulate(SHOP, Stuck, 10, runs=4)
     finally:
         signal.signal(signal.SIGINT, before)
+
+
+def test_a_subclass_of_seller_may_offer_by_name():
+    class Naming(mnl.Seller):
+        def offer(self):
+            return [SHOP.names[i] for i in super().offer()]
+
+    named, plain = mnl.sweep([(SHOP, Naming, 300), (SHOP, mnl.Seller, 300)])
+    assert_same(named, plain)

@@ -17,6 +17,8 @@ from test_simulator import assert_offers_are_optimal, assert_same
 
 import mnl_lib as mnl
 from mnl_lib.engine import own_index_runs
+from mnl_lib.engine.plan import plan
+from mnl_lib.engine.simulation import finish
 
 SHOP = mnl.markets.shop()
 WIDTH = 8
@@ -330,3 +332,27 @@ def test_an_endless_compiled_loop_is_reported(monkeypatch):
 def test_the_wrong_arguments(index):
     with pytest.raises(mnl.PolicyError, match=r"must take \(N, purchases, L\)"):
         mnl.IndexPolicy(index)
+
+
+def test_an_optional_rng_is_given_the_generator():
+    def optional(N, purchases, L, rng=None):
+        return rng.beta(1 + purchases, 1 + N)
+
+    def required(N, purchases, L, rng):
+        return rng.beta(1 + purchases, 1 + N)
+
+    np.testing.assert_array_equal(run(optional).regret, run(required).regret)
+    with pytest.raises(mnl.PolicyError, match="must take"):
+        mnl.IndexPolicy(lambda N, purchases, L, c=1, rng=None: 1)
+
+
+def test_ctrl_c_does_not_wait_for_an_endless_loop(monkeypatch):
+    def index(N, purchases, L):
+        while N == 50:
+            purchases += 1
+        return 1
+
+    monkeypatch.setattr(own_index_runs, "PATIENCE", math.inf)
+    endless = plan(mnl.markets.shop(), index, 10**4).start(0, 0)
+    with pytest.raises(mnl.PolicyError, match="N=50"):
+        finish(endless, lambda customers: endless.epochs < 50)

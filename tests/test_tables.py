@@ -1,8 +1,11 @@
 """Results and traces as pandas tables and as plots."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+from test_own_class import Fixed
 
 import mnl_lib as mnl
 
@@ -42,3 +45,12 @@ def test_the_plot_has_the_mean_and_two_standard_errors():
     top = ax.collections[0].get_paths()[0].vertices[:, 1].max()
     assert top == pytest.approx(last.mean() + last.std(ddof=1))
     assert not mnl.simulate(SHOP, mnl.UCB(), 50).plot(Figure().add_subplot()).collections
+
+
+def test_policies_with_other_settings_have_other_names():
+    policies = [mnl.ExploreThenCommit(m) for m in (None, 3, 9)]
+    policies += [partial(Fixed, S=S) for S in ([0], [1])]
+    with pytest.warns(mnl.SlowPolicyWarning):
+        policies += [mnl.IndexPolicy(partial(lambda N, p, L, c: c, c=c)) for c in (1, 0.5)]
+    results = mnl.sweep([(SHOP, policy, 10) for policy in policies])
+    assert len({result.to_frame().policy[0] for result in results}) == len(policies)

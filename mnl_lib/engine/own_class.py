@@ -13,7 +13,7 @@ from ..market import NO_PURCHASE
 from ..policies import Policy
 from ..seller import Seller
 from .customers import prepare_offer
-from .own_code import OwnPolicy, PolicyError, raised
+from .own_code import OwnPolicy, PolicyError, name_of, raised
 from .run import Job, Run, random_bits
 
 MAX_KNOWN = 200_000  # Items, over all the offers that a run remembers having checked.
@@ -38,12 +38,7 @@ class SellerPolicy(OwnPolicy):
         if not is_seller(seller):
             raise PolicyError(f"seller must be a class with offer and observe, got {seller!r}")
         self.seller, made = seller, getattr(seller, "func", seller)
-        given = getattr(seller, "keywords", {})
-        shown = ", ".join(
-            value.name if isinstance(value, Policy) else f"{key}={value!r:.20}"
-            for key, value in given.items()
-        )
-        self._name = name or made.__name__ + f" ({shown})" * bool(shown)
+        self._name = name or name_of(seller)
         for method in ("offer", "observe"):
             if not callable(getattr(made, method, None)):
                 raise PolicyError(
@@ -95,6 +90,8 @@ class SellerRun(Run):
                 self.seller = policy.seller(market.r.copy(), market.K, job.T, own_rng)
         except Exception as error:
             raise raised(f"{policy.name}(r, K, T, rng)", error) from error
+        if isinstance(self.seller, Seller) and not getattr(self.seller, "names", None):
+            self.seller.names = list(market.names)  # A subclass may offer its items by name.
 
     def serve(self, last_customer: int) -> None:
         with self.job.prints.limited():

@@ -7,7 +7,7 @@ import sysconfig
 import threading
 import traceback
 from contextlib import AbstractContextManager, nullcontext, redirect_stdout
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -45,6 +45,16 @@ def raised(call: str, error: Exception, hint: str = "") -> PolicyError:
     lines = "".join(f"\n  in {f.name}, line {f.lineno}: {f.line}".rstrip(": ") for f in frames)
     what = f"{type(error).__name__}: {error}".rstrip(".: ")
     return PolicyError(f"{call} raised {what}.{hint}{lines}")
+
+
+def name_of(code: Any) -> str:
+    """The name of her function or class, with the settings that a `partial` gives it."""
+    if not isinstance(code, partial):
+        return getattr(code, "__name__", "my policy")
+    settings = [f"{value!r:.20}" for value in code.args]
+    for key, value in code.keywords.items():
+        settings.append(value.name if isinstance(value, Policy) else f"{key}={value!r:.20}")
+    return f"{name_of(code.func)} ({', '.join(settings)})" if settings else name_of(code.func)
 
 
 class OwnPolicy(Policy):

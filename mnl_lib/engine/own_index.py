@@ -14,7 +14,7 @@ import numba
 import numpy as np
 
 from .._checked import compile_checked
-from .own_code import OwnPolicy, PolicyError, Prints, is_hers, raised
+from .own_code import OwnPolicy, PolicyError, Prints, is_hers, name_of, raised
 from .refresh import MAX_INDEX, REFRESH, refresher
 from .snapshot import snapshot
 
@@ -39,14 +39,15 @@ class IndexPolicy(OwnPolicy):
     """
 
     def __init__(self, index: Callable[..., float], name: str | None = None) -> None:
-        self._name = name or getattr(getattr(index, "func", index), "__name__", "my policy")
+        self._name = name or name_of(index)
         self.function = snapshot(index)
         try:
-            parameters = inspect.signature(self.function).parameters.values()
-            self._arity = sum(p.default is p.empty for p in parameters)
+            parameters = inspect.signature(self.function).parameters
         except (TypeError, ValueError):
-            self._arity = 0
-        if self._arity not in (3, 4):
+            parameters = {}  # type: ignore[assignment]
+        given = [name for name, p in parameters.items() if p.default is p.empty or name == "rng"]
+        self._arity = len(given)
+        if self._arity not in (3, 4) or given != list(parameters)[: self._arity]:
             raise PolicyError(
                 f"{self.name} must take (N, purchases, L), or (N, purchases, L, rng) if random"
             )

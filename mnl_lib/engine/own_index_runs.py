@@ -13,11 +13,11 @@ import numpy as np
 from .._validate import Floats
 from . import loop
 from .own_index import IndexPolicy
-from .run import EpochRun, Job
+from .run import SLICE, EpochRun, Job
 from .shelf import EPOCHS, INDEX, SOLD
 from .snapshot import snapshot
 
-PATIENCE = 5  # Seconds of computing for one index, in a thread that Ctrl-C cannot reach.
+PATIENCE = 5  # Seconds of computing for one index.
 
 
 def _in_python(policy: IndexPolicy, function: Any) -> Callable[..., int]:
@@ -59,7 +59,7 @@ class CompiledIndexRun(EpochRun):
     def __init__(self, job: Job, seed: int, j: int) -> None:
         assert isinstance(job.policy, IndexPolicy)
         super().__init__(job, seed, j, job.policy.compiled()[1])
-        self.judge = _in_python(job.policy, partial(_patiently, job.policy.function))
+        self.judge = _in_python(job.policy, partial(self._patiently, job.policy.function))
         self.stride = self.least_stride = 1  # Her loops may be long.
         self.doubts = self.python_until = 0
 
@@ -77,22 +77,23 @@ class CompiledIndexRun(EpochRun):
                 rewind()
                 serve(doubted)
 
+    def _patiently(self, function: Any, *arguments: Any) -> Any:
+        """Ask Python, which may never answer, in a thread that Ctrl-C cannot reach."""
+        began, before = time.thread_time(), sys.gettrace()
+
+        def watch(*_: Any) -> Any:
+            spent = time.thread_time() - began
+            if spent > PATIENCE or (spent > SLICE and not self.report(0)):
+                raise TimeoutError(f"no answer after {PATIENCE} seconds. Does a loop never end?")
+            return watch
+
+        sys.settrace(watch)
+        try:
+            return function(*arguments)
+        finally:
+            sys.settrace(before)
+
 
 def _shared_randomness() -> bytes:
     """The state of the generators behind `random` and `np.random`, which no seed here controls."""
     return pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
-
-
-def _patiently(function: Any, *arguments: Any) -> Any:
-    deadline, before = time.thread_time() + PATIENCE, sys.gettrace()
-
-    def watch(*_: Any) -> Any:
-        if time.thread_time() > deadline:
-            raise TimeoutError(f"no answer after {PATIENCE} seconds. Does a loop never end?")
-        return watch
-
-    sys.settrace(watch)
-    try:
-        return function(*arguments)
-    finally:
-        sys.settrace(before)

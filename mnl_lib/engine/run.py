@@ -20,6 +20,12 @@ from .shelf import EPOCHS, INDEX, SOLD, new_shelf
 
 SLICE = 0.02  # Seconds in one compiled call, during which Ctrl-C goes unseen.
 
+Report = Callable[[int], bool]  # Is told of the customers served, and says whether to go on.
+
+
+def go_on(customers: int) -> bool:
+    return True
+
 
 def random_bits(seed: int, *key: int) -> np.random.SFC64:
     """The stream of random numbers that belongs to a seed and a run's number."""
@@ -64,6 +70,7 @@ class Run:
     """What all runs share: the random stream, the status and the pacing."""
 
     in_python = False
+    report: Report = staticmethod(go_on)  # `finish` sets it.
 
     def __init__(self, job: Job, seed: int, j: int) -> None:
         market = job.market

@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from functools import partial
@@ -21,11 +21,9 @@ from ..market import MixedMarket
 from .batch import compiled_batch, whole_runs
 from .plan import Experiment, PolicyLike, plan_all
 from .result import Result
-from .run import SLICE, EpochRun, Job, Outcomes, Run
+from .run import SLICE, EpochRun, Job, Outcomes, Report, Run, go_on
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-Report = Callable[[int], bool]  # Is told of the customers served, and says whether to go on.
 
 
 def _gather(job: Job, parts: list[Outcomes]) -> Result:
@@ -46,12 +44,9 @@ def _gather(job: Job, parts: list[Outcomes]) -> Result:
     )
 
 
-def _go_on(customers: int) -> bool:
-    return True
-
-
-def finish(run: Run, report: Report = _go_on) -> Outcomes:
+def finish(run: Run, report: Report = go_on) -> Outcomes:
     """Advance a run to its end, or until `report` says to stop."""
+    run.report = report
     while not run.done:
         before = run.t
         run.advance()
@@ -60,7 +55,7 @@ def finish(run: Run, report: Report = _go_on) -> Outcomes:
     return run.outcome()
 
 
-def _task(job: Job, seed: int, numbers: range, report: Report = _go_on) -> list[Outcomes]:
+def _task(job: Job, seed: int, numbers: range, report: Report = go_on) -> list[Outcomes]:
     """Make the runs with these numbers. Once one proves short, several go in each compiled call."""
     parts, seconds = [], math.inf  # What a run takes.
     while numbers and report(0):
@@ -141,7 +136,7 @@ def sweep(
         stack.callback(abandoned.set)
         futures = {}
         for task in sent:
-            futures[task] = executor.submit(_task, *task, report if local else _go_on)
+            futures[task] = executor.submit(_task, *task, report if local else go_on)
             stack.callback(futures[task].cancel)
         done = {task: _task(*task, report) for task in tasks if task not in futures}
         pending = {future: task for task, future in futures.items()}
