@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import os
 import re
 import shutil
@@ -470,6 +471,18 @@ def test_her_own_copy_live(page, her_copy):
         (her_copy / "03_mine.ipynb").write_text("{")
         assert "03_mine.ipynb as a notebook" in page.request.get(url, timeout=120_000).text()
     expect(page.locator("#trouble")).to_contain_text("The server has stopped")
+
+
+def test_a_kernel_that_does_not_start_shows_on_the_screen(page, her_copy, monkeypatch):
+    pytest.importorskip("voila")
+    (kernel := her_copy / "kernels" / "python3").mkdir(parents=True)
+    spec = {"argv": [sys.executable, "-c", ""], "language": "python", "display_name": "Broken"}
+    (kernel / "kernel.json").write_text(json.dumps(spec))
+    monkeypatch.setenv("JUPYTER_PATH", str(her_copy))
+    with server(her_copy, "present", 1, *PRESENT_OPTIONS, "--port=24000") as url:
+        page.goto(url)
+        expect(page.locator("#trouble")).to_contain_text("did not finish loading")
+        expect(page.locator("#curtain")).to_contain_text("Kernel died")
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")

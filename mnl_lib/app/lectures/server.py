@@ -2,8 +2,11 @@
 
 import threading
 import webbrowser
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+from jupyter_core.utils import ensure_async
 from nbformat import NotebookNode
 from tornado.web import HTTPError
 from traitlets import Instance
@@ -15,12 +18,21 @@ from .. import kernel
 from . import live
 from .screens import Lecture
 
+
+async def _attempt(step: Callable[..., Any], *arguments: Any) -> tuple[Any, str]:
+    """A result or an error. One raised in the template would leave the page waiting for ever."""
+    try:
+        return await ensure_async(step(*arguments)), ""
+    except Exception as error:
+        return None, f"{type(error).__name__}: {error}"
+
+
 DEFAULTS: dict[str, dict[str, Any]] = {
     **kernel.CONFIG,
     "Voila": {"ip": "127.0.0.1", "auto_token": True},
     "VoilaConfiguration": {"template": "lecture", "theme": "light", "show_tracebacks": True},
     "VoilaExecutor": {"allow_errors": True},  # Or the lecture would end at a cell that fails.
-    "VoilaExporter": {"filters": {"lay_out": f"{__package__}.live.lay_out"}},
+    "VoilaExporter": {"filters": {"attempt": _attempt, "lay_out": partial(_attempt, live.lay_out)}},
     "KernelRestarter": {"restart_limit": 0},  # A new kernel would know none of the explorers.
 }
 

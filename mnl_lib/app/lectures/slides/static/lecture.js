@@ -4,7 +4,7 @@ addEventListener("DOMContentLoaded", () => {
   const all = (selector, root = document) => [...root.querySelectorAll(selector)];
   const warn = (text) => Object.assign(byId("trouble"), { textContent: text, hidden: !text });
   const stage = byId("stage");
-  if (!stage) return warn("The lecture did not finish loading. Reload this page, or run mnl present again.");
+  if (!stage?.querySelector(".screen")) return warn("The lecture did not finish loading. Reload this page, or run mnl present again.");
 
   const EXPLORER = ".mnl-explorer, figure.explorer";
   const SLIDER = "[role=slider], [type=range]";
