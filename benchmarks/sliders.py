@@ -67,6 +67,7 @@ def extremes() -> Rows:
 def _step(cell: Any, handle: Any, key: str, rest: int) -> float | None:
     """Take hold of the slider anew, so that the page has no picture in store; rest; and step."""
     handle.blur()
+    cell.page.wait_for_timeout(150)  # A picture that was being drawn ahead is finished.
     if rest:
         handle.focus()
         cell.page.wait_for_timeout(rest)
