@@ -156,8 +156,9 @@ def test_a_thin_hypothesis():
             conjecture(lambda a, b: a + b, "<=", 1.414, **SQUARE, given=given)
 
 
-def test_a_power_too_large_to_work_out_is_left_out():
-    found = conjecture(lambda n: n * n, "<=", lambda n: 2**n, n=range(4, 10**12))
+@pytest.mark.parametrize("large", [lambda n: 2**n, lambda n: 1 << n, math.factorial])
+def test_a_whole_number_too_large_to_work_out_is_left_out(large):
+    found = conjecture(lambda n: np.square(n), "<=", large, n=range(4, 10**12))
     assert found.passed and found.left_out
 
 

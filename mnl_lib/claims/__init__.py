@@ -5,7 +5,9 @@ yields rows of `evidence` about the markets and runs of a `setting`. A `report` 
 """
 
 from . import checks  # noqa: F401
-from .conjectures import Finding, conjecture, every_epoch
+from .conjectures.finding import Finding
+from .conjectures.runs import every_epoch
+from .conjectures.search import conjecture
 from .evidence import Evidence, Method
 from .ledger import LEDGER, Claim, dependants, state
 from .outcome import Outcome

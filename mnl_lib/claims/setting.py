@@ -2,14 +2,14 @@
 
 import zlib
 from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import _validate, markets
 from .._validate import Floats
-from ..bounds import utilities
+from ..bounds import good_so_far, utilities
 from ..engine.result import Result
 from ..engine.simulation import simulate
 from ..engine.trace import MAX_CELLS, Trace, record
@@ -107,6 +107,7 @@ class Setting:
         default = min(100_000, 6_000_000 // n)
         self.T = _validate.whole("T", default if T is None else T, 2, MAX_CELLS // n)
         self._traces: dict[Policy, list[Trace]] = {}
+        self.good = cache(good_so_far)  # For a recorded run: the epochs up to which G has held.
 
     def rng(self, purpose: str) -> np.random.Generator:
         """A stream for each purpose, so that no check depends on which others run."""

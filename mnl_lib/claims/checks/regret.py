@@ -8,7 +8,7 @@ import numpy as np
 
 from ... import bounds, markets
 from ...assortment import best_assortment
-from ...bounds import good_so_far, optimistic_revenue, over_offer, utilities
+from ...bounds import optimistic_revenue, over_offer, utilities
 from ...engine.simulation import simulate
 from ...engine.trace import Trace
 from ...epochs import estimate, log_term
@@ -19,10 +19,10 @@ from ..algebra import Algebra
 from ..evidence import Method, Rows, agrees, compare, grid
 from ..latex import Formula
 from ..ledger import LEDGER, Claim, checks
-from ..setting import Radius, Setting, leading
+from ..setting import Setting, leading
 from ..shops import Epoch, Items, Shop
 from . import _definitions as stated
-from ._runs import narrow, on_epochs, optimistic, top_score
+from ._runs import Given, narrow, on_epochs, optimistic, top_score
 
 IN_RANGE = r"all $r_i,u_i\in[0,1]$"
 TERMS = {
@@ -39,19 +39,22 @@ WIDTH = r"$\bar u_i-u_i\le?$, with $A=?$ and $B=?$. While $N_i=0$, $\bar u_i-u_i
 SUMS = rf"{IN_RANGE} … \sum_{{\ell\le M}}D_\ell\le\sum_{{i=1}}^n[?]\le?.\end"
 
 
-def _terms(trace: Trace, radius: Radius) -> dict[str, Any]:
-    """The terms of P2 and P3, for each epoch of a run."""
-    u, CI = utilities(trace.market), stated.radius(radius)
-    return {
-        "U": trace.offered @ u,
-        "ru": trace.offered @ (trace.market.r * u),
-        "R": trace.revenues,
-        "R_bar": optimistic_revenue(trace),
-        "beta_star": trace.market.best.revenue,
-        "K": trace.market.K,
-        "radii": over_offer(trace, CI(trace.u_hat, trace.L / np.maximum(trace.N, 1))),
-        "excess": over_offer(trace, trace.index - u),
-    }
+def _terms(setting: Setting) -> dict[Trace, dict[str, Any]]:
+    """The terms of P2 and P3, for each epoch of each recorded run."""
+    terms, CI = {}, stated.radius(setting.radius)
+    for trace in setting.traces():
+        u = utilities(trace.market)
+        terms[trace] = {
+            "U": trace.offered @ u,
+            "ru": trace.offered @ (trace.market.r * u),
+            "R": trace.revenues,
+            "R_bar": optimistic_revenue(trace),
+            "beta_star": trace.market.best.revenue,
+            "K": trace.market.K,
+            "radii": over_offer(trace, CI(trace.u_hat, trace.L / np.maximum(trace.N, 1))),
+            "excess": over_offer(trace, trace.index - u),
+        }
+    return terms
 
 
 def _sides(terms: dict[Trace, Any], left: Formula, right: Formula) -> dict[Trace, Any]:
@@ -68,8 +71,8 @@ def _any_epoch() -> tuple[Algebra, dict[str, Any]]:
     return x, {"U": U, "ru": ru, "R": R, "R_bar": R_bar, "radii": radii, "excess": excess}
 
 
-def _good_and_tried(trace: Trace) -> Any:
-    return good_so_far(trace) & (over_offer(trace, trace.N == 0) == 0)
+def _good_and_tried(setting: Setting) -> Given:
+    return lambda trace: setting.good(trace) & (over_offer(trace, trace.N == 0) == 0)
 
 
 @checks("P1")
@@ -77,11 +80,11 @@ def optimism(claim: Claim, setting: Setting) -> Rows:
     claim.quote(r"If $\bar u_i\ge u_i$ … then $\bar R(S_\ell)\ge\beta^*$. … every $u_i\le1$,")
     traces = setting.traces(Greedy() if claim.is_neighbour else None)
     R_bar = {trace: optimistic_revenue(trace) for trace in traces}
-    yield optimistic(traces, good_so_far)
+    yield optimistic(traces, setting.good)
     sides = {t: (top_score(t)[0], R_bar[t]) for t in traces}
     yield on_epochs("top-K score, against R̄(S)", sides, "=")
     revenues = {t: (R_bar[t], t.market.best.revenue) for t in traces}
-    yield on_epochs("R̄(S), against β∗", revenues, "≥", good_so_far)
+    yield on_epochs("R̄(S), against β∗", revenues, "≥", setting.good)
 
 
 @checks("P2")
@@ -91,9 +94,9 @@ def epoch_revenue(claim: Claim, setting: Setting) -> Rows:
     a, b, c = (x.of(side, **unknowns) for side in (left, middle, floor))
     yield x.decide("the claim, from 0 ≤ ū − u ≤ 2CI", (a == b) & (b >= c))
     yield x.sharp(b >= x.of(floor, **unknowns | {"radii": 0.99 * unknowns["radii"]}))
-    terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
+    terms, tried = _terms(setting), _good_and_tried(setting)
     yield on_epochs("(1+U)R, against Σ ru", _sides(terms, left, middle), "=")
-    yield on_epochs("(1+U)R, against its floor", _sides(terms, left, floor), "≥", _good_and_tried)
+    yield on_epochs("(1+U)R, against its floor", _sides(terms, left, floor), "≥", tried)
 
 
 @checks("P3")
@@ -108,11 +111,11 @@ def epoch_regret(claim: Claim, setting: Setting) -> Rows:
     yield x.decide("both bounds on G, from R̄(S) ≥ β∗", (a <= b) & (b <= c))
     yield x.sharp(a <= 0.99 * b, b <= 0.99 * c)
 
-    terms = {trace: _terms(trace, setting.radius) for trace in setting.traces()}
+    terms, tried = _terms(setting), _good_and_tried(setting)
     yield on_epochs("0, against D", _sides(terms, zero, D), "≤")
     yield on_epochs("D, against K", _sides(terms, D, K), "≤")
-    yield on_epochs("D, against Σ(ū − u)", _sides(terms, D, excess), "≤", good_so_far)
-    yield on_epochs("Σ(ū − u), against 2ΣCI", _sides(terms, excess, radii), "≤", _good_and_tried)
+    yield on_epochs("D, against Σ(ū − u)", _sides(terms, D, excess), "≤", setting.good)
+    yield on_epochs("Σ(ū − u), against 2ΣCI", _sides(terms, excess, radii), "≤", tried)
     yield agrees("D", *((bounds.epoch_regret(trace), D(**terms[trace])) for trace in terms))
 
 
@@ -134,7 +137,7 @@ def width(claim: Claim, setting: Setting) -> Rows:
     yield compare("û + CI − u, over the width", Method.GRID, used, "≤", 1, "points")
     N = np.array([[1], [7]])
     yield agrees("width", (bounds.width(u, N, N * z), bound), (bounds.width(1, 0, 1), untried()))
-    yield narrow(setting.traces(), A(), B(), good_so_far)
+    yield narrow(setting.traces(), A(), B(), setting.good)
 
 
 @checks("P5")
@@ -201,7 +204,7 @@ def the_sum(claim: Claim, setting: Setting) -> Rows:
         ("that, against Cauchy–Schwarz", "by_item", "cauchy_schwarz"),
     ):
         sides = {t: attrgetter(low, high)(ladder) for t, ladder in ladders.items()}
-        yield on_epochs(what, sides, "≤", good_so_far)
+        yield on_epochs(what, sides, "≤", setting.good)
     yield agrees("ladder", *(np.array([bounds.ladder(t), ladders[t]])[..., ::100] for t in ladders))
 
 

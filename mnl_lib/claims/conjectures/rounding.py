@@ -19,7 +19,7 @@ import numpy as np
 ULP = 2.0**-52
 TINY = 1e-307  # What an underflow can lose.
 MAX_NOISE = 1e-13  # What cancellation among terms of ordinary size can lose.
-MAX_POWER = 10**4  # Of a whole number. Python would work out 2**(10**9) in full.
+MAX_WHOLE = 10**4  # For an exponent or a factorial. Python would work out 2**(10**9) in full.
 MAX_ARRAY = 200  # Longer arrays are too slow to follow entry by entry.
 
 
@@ -122,7 +122,7 @@ def _power(a: Rounded, b: Rounded) -> Rounded:
         return _divide(Rounded(1), _power(a, Rounded(-b.value, b.error)))
     if type(b.value) is int and b.value == 2:
         return _multiply(a, a)
-    if type(a.value) is int and abs(a.value) > 1 and b.value > MAX_POWER:
+    if type(a.value) is int and abs(a.value) > 1 and b.value > MAX_WHOLE:
         raise OverflowError
     return through(operator.pow, (a, b))
 
@@ -152,6 +152,11 @@ def _moved(function: Callable[..., Any], values: list[Any], i: int = 0, step: fl
 def through(function: Callable[..., Any], args: Sequence[Any]) -> Rounded:
     """Call an accurate function, and see how far the errors of its arguments can move it."""
     numbers = [rounded(arg) for arg in args]
+    if (
+        function in (math.factorial, math.comb, math.perm)
+        and min(x.value for x in numbers) > MAX_WHOLE
+    ):
+        raise OverflowError
     at = partial(_moved, function, [x.value for x in numbers])
     # An error below the spacing of floats would not move its argument at all.
     steps = [(i, max(x.error, ULP * abs(x.value))) for i, x in enumerate(numbers) if x.error]
@@ -211,6 +216,8 @@ _OPERATIONS: dict[Any, Callable[..., Any]] = {
     np.multiply: _multiply,
     np.divide: _divide,
     np.power: _power,
+    np.square: lambda a: _multiply(a, a),  # NumPy's whole numbers would wrap around.
+    np.left_shift: lambda a, b: _multiply(a, _power(Rounded(2), b)),
     np.negative: lambda a: Rounded(-a.value, a.error),
     np.absolute: lambda a: Rounded(abs(a.value), a.error),
     np.floor_divide: lambda a, b: through(operator.floordiv, (a, b)),
