@@ -5,11 +5,9 @@ import json
 import multiprocessing
 import os
 import signal
-import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,11 +15,8 @@ from platformdirs import user_cache_path
 
 from .files import write
 
-KEPT_DAYS = 30
-
 
 def folder() -> Path:
-    # A folder of our own inside hers, since `tidy` deletes from it.
     made = Path(os.environ.get("MNL_CACHE") or user_cache_path()).absolute() / "mnl-book"
     made.mkdir(parents=True, exist_ok=True)
     return made
@@ -38,26 +33,14 @@ def digests(paths: Iterable[str | Path]) -> dict[str, str]:
 
 def load(name: str) -> Any:
     """What was saved under this name, or None."""
-    path = folder() / f"{name}.json"
-    with suppress(OSError, ValueError):
-        os.utime(path)
-        return json.loads(path.read_bytes())
-    return None
+    try:
+        return json.loads((folder() / f"{name}.json").read_bytes())
+    except (OSError, ValueError):
+        return None
 
 
 def save(name: str, value: Any) -> None:
     write(folder() / f"{name}.json", json.dumps(value).encode())
-
-
-def tidy(used: Iterable[Path]) -> None:
-    """Forget what no build has used for a month."""
-    keep, oldest = {path.name for path in used}, time.time() - KEPT_DAYS * 86400
-    for entry in os.scandir(folder()):
-        with suppress(OSError):  # Another build may be tidying too.
-            if entry.name in keep:
-                os.utime(entry)
-            elif entry.stat().st_mtime < oldest:
-                os.unlink(entry)
 
 
 def in_parallel(task: str, work: Callable[..., None], jobs: Mapping[str, tuple[Any, ...]]) -> None:

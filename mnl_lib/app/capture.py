@@ -12,6 +12,7 @@ import cloudpickle
 from IPython import get_ipython
 from IPython.display import display
 
+from ..engine.own_code import is_hers
 from ..ui import Exercise, Explorer, Number, OneOf
 from .course import EXERCISE, EXPLORER, LIBRARY
 
@@ -74,13 +75,10 @@ def finish() -> None:
     used = []
     for name in filter(None, _opened | modules):
         path = Path(os.path.abspath(_HOME / name))
-        if path.is_relative_to(LIBRARY):
-            wanted = path.is_relative_to(LIBRARY / "chapters")
-        else:
-            installed = any(map(path.is_relative_to, (sys.prefix, sys.base_prefix)))
-            settings = any(part.startswith(".") for part in set(path.parts) - set(_HOME.parts))
-            near = name in modules or not os.path.isabs(name) or path.is_relative_to(_HOME)
-            wanted = near and not installed and not settings
+        settings = any(part.startswith(".") for part in set(path.parts) - set(_HOME.parts))
+        near = name in modules or not os.path.isabs(name) or path.is_relative_to(_HOME)
+        hers = is_hers(str(path)) and near and not settings
+        wanted = hers or path.is_relative_to(LIBRARY / "chapters")
         if wanted and os.path.isfile(path) and "__pycache__" not in path.parts:
             used.append(str(path))
     display({"application/json": used}, raw=True)

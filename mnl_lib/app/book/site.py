@@ -10,7 +10,7 @@ from pygments.formatters import HtmlFormatter
 
 from ... import claims
 from ...ui import reading
-from .. import cache, course, notebooks
+from .. import course, notebooks
 from ..files import check_writable, deliver
 from ..lectures.pages import add_lectures
 from . import frames
@@ -100,5 +100,4 @@ def build_site(folder: Path, source: Path | None = None, least: bool = False) ->
     files = static()
     add_pages(chapters, files, add_lectures(chapters, files))
     deliver(files, folder)
-    cache.tidy(path for path in files.values() if isinstance(path, Path))
     print(f"Built the book. Open {(folder / 'index.html').resolve().as_uri()}")

@@ -34,14 +34,13 @@ def _needed(path: Path) -> list[NotebookNode]:
     """
     cells, original = course.read(path).cells, notebooks.FOLDER / path.name
     ours = original.exists() and _code(cells) == _code(course.read(original).cells)
-    code = [cell for cell in cells if cell.cell_type == "code"]
-    while code and not is_shown(code[-1]):
-        code.pop()
-    if ours:
-        code = [cell for cell in code if is_shown(cell) or "setup" in course.tags(cell)]
-    for cell in code:
-        cell.outputs = []
-    return [cell for cell in cells if cell.cell_type != "code" or any(cell is c for c in code)]
+    kept, shown_later = [], False
+    for cell in reversed(cells):
+        shown_later |= cell.cell_type == "code" and is_shown(cell)
+        matters = not ours or is_shown(cell) or "setup" in course.tags(cell)
+        if cell.cell_type != "code" or (shown_later and matters):
+            kept.append(cell)
+    return kept[::-1]
 
 
 def notebook(lecture: Lecture) -> NotebookNode:
