@@ -146,30 +146,39 @@ def _edges(index: Index, u: float, L: float, fresh: list[int]) -> Floats:
     return low
 
 
-@np.errstate(all="ignore")
 def _trying_every_total(index: Index, u: float, L: float, fresh: list[int]) -> float:
     """The miss probability of an index of any shape."""
     T, done = fresh[-1], 0
     walk, quickly = _Walk(u, T), _compiled(index) if T > 200 else None
     for m in fresh:
         walk.advance(np.zeros(m - done), np.full(m - done, np.inf))
-        done, totals = m, np.arange(walk.first, walk.end)
-        values = quickly(m, totals, L) if quickly else np.full(len(totals), np.nan)
-        if len(asked := totals[np.isnan(values)]) > 10:
+        done, law = m, walk.law[walk.first : walk.end]
+        values = np.full(len(law), np.nan)
+        if quickly:
+            quickly(m, walk.first, L, values)
+        if values.min(initial=u) >= u:  # False if any is NaN.
+            continue
+        asked = (walk.first + np.flatnonzero(np.isnan(values))).tolist()
+        if len(asked) > 10:
             _validate.whole("T, for an index that does not compile,", T, 1, MAX_T_IN_PYTHON)
-        values[asked - walk.first] = answers = [_index_at(index, m, k, L) for k in asked]
+        values[np.isnan(values)] = answers = [_index_at(index, m, k, L) for k in asked]
         if indices.is_power_of_two(m) and answers != [_index_at(index, m, k, L) for k in asked]:
             raise ValueError("the index is random: the same data gave it two values")
-        missed = totals[values < u]
-        walk.gone += walk.law[missed].sum()
-        walk.law[missed] = 0
+        missed = np.flatnonzero(values < u)
+        walk.gone += law[missed].sum()
+        law[missed] = 0
     return min(float(walk.gone), 1.0)
 
 
 def _compiled(index: Index) -> Any:
-    """The index on arrays, with NaN wherever Python must be asked. None if it does not compile."""
+    """A loop over consecutive totals, which leaves NaN wherever Python must be asked."""
+
+    def fill(m: float, first: int, L: float, values: Floats) -> None:
+        for k in range(len(values)):
+            values[k] = fast(m, float(first + k), L)
+
     try:
         fast = compile_checked(getattr(index, "py_func", index))
-        return numba.vectorize(["f8(f8, f8, f8)"])(lambda N, purchases, L: fast(N, purchases, L))
+        return numba.njit("void(f8, i8, f8, f8[::1])")(fill)
     except Exception:  # numba reports unsupported Python through many exception types.
         return None
