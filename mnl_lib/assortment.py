@@ -16,6 +16,8 @@ from ._validate import Floats, Ints
 MAX_SETS = 2_000_000
 MAX_CANDIDATE_ITEMS = 1_000
 MAX_COUNTED_K = 2_000
+# Newton's method aims above β, or rounding could let one huge u_i hold its place for ever.
+_HAIR_ABOVE = 1 + 1e-15
 
 
 class Assortment(NamedTuple):
@@ -110,8 +112,7 @@ def _newton(r: Floats, u: Floats, K: int) -> tuple[Ints, float, list[float]]:
     r = r / unit
     best, beta, tried = np.empty(0, np.int64), 0.0, [0.0]
     while True:
-        # Aim a hair above β, or rounding could let one huge u_i hold its place for ever.
-        S = _top_k(r, u, K, beta * (1 + 1e-15))
+        S = _top_k(r, u, K, beta * _HAIR_ABOVE)
         earned = revenue(r, u, S)
         if earned <= beta:
             return best, beta * unit, tried
@@ -177,7 +178,7 @@ def best_candidate(r: ArrayLike, u: ArrayLike, K: int) -> Assortment:
 def newton_steps(r: ArrayLike, u: ArrayLike, K: int) -> list[Step]:
     """The decision tests that `best_assortment` makes. The last one is at β*."""
     r, u, K = _validate.market(r, u, K)
-    return [_step(r, u, K, beta) for beta in _newton(r, u, K)[2]]
+    return [_step(r, u, K, beta * _HAIR_ABOVE)._replace(beta=beta) for beta in _newton(r, u, K)[2]]
 
 
 def best_assortment(r: ArrayLike, u: ArrayLike, K: int) -> Assortment:

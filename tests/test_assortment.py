@@ -140,3 +140,11 @@ def test_newtons_steps_are_those_taken_even_among_ties():
     for r, u in [([5, 3, 1, 1, 2], [1, 1, 1, 3, 1]), *ties]:
         first, second, *_ = mnl.newton_steps(r, u, 2)
         assert second.beta == first.revenue
+
+
+def test_each_of_newtons_steps_earns_the_next_target_even_at_a_tie():
+    rng = np.random.default_rng(0)
+    for _ in range(3000):
+        r, u = rng.integers(0, 6, (2, 6)) / 5
+        steps = mnl.newton_steps(r, u, rng.integers(1, 5))
+        assert [step.revenue for step in steps[:-1]] == [step.beta for step in steps[1:]]

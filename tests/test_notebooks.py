@@ -10,10 +10,9 @@ from pathlib import Path
 import nbformat
 import pictures
 import pytest
-from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from mnl_lib.app import notebooks
+from mnl_lib.app import kernel, notebooks
 from mnl_lib.app.figures import write_figures
 from mnl_lib.ui import Exercise
 
@@ -77,7 +76,8 @@ def test_nbval_is_strict_on_text_errors_and_pictures_even_where_errors_are_allow
     plot = "import matplotlib.pyplot as plt\nplt.plot([0, 1])\nplt.title('{}')\nplt.show()"
     sources = ["print(1)", "print(1)", "x = 1", plot.format(3), plot.format(3)]
     cells = [new_code_cell(text, metadata={"tags": ["raises-exception"]}) for text in sources]
-    notebook = NotebookClient(new_notebook(cells=cells), kernel_name="python3").execute()
+    kernel.run(notebook := new_notebook(cells=cells), tmp_path / "stale.ipynb")
+    cells = notebook.cells
     cells[1].source, cells[2].source, cells[4].source = "print(2)", "ln(2)", plot.format(8)
     nbformat.write(notebook, tmp_path / "stale.ipynb")
     settings = ["-c", ROOT / "pyproject.toml", "-p", "no:cacheprovider", "--rootdir", tmp_path]
