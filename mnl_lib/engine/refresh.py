@@ -54,6 +54,7 @@ def refresher(
 @cache
 def built_in(index: Callable[..., float], lazy: bool) -> Any:
     """The compiled loop for one of the library's functions."""
-    refresh = refresher(index, index.__code__.co_argcount, lazy, trusted=True)
+    # A lazy policy leaves most indices alone, and would lose by computing several at once.
+    refresh = refresher(index, index.__code__.co_argcount, lazy, trusted=not lazy)
     refresh.__name__ = f"refresh_{index.__name__}_{lazy}"  # A cache file each.
     return hot(refresh, REFRESH)

@@ -69,17 +69,23 @@ def _swap(table: Floats, items: Ints, p: int, q: int) -> None:
         table[row, i], table[row, j] = table[row, j], table[row, i]
 
 
+@hot
+def _reseat(table: Floats, tree: Tree, p: int, q: int, near: int, beta: float) -> None:
+    """The item now at q enters the tournament, and the one now at p leaves it."""
+    if table[REVENUE, p] == table[REVENUE, q]:  # Each can take the other's seat.
+        table[SEAT, p], table[SEAT, q] = table[SEAT, q], table[SEAT, p]
+    else:
+        replace(tree, _line(table, p, near), beta)
+    replace(tree, _line(table, q, near), beta)
+
+
 @inlined
 def _exchange(shelf: Shelf, p: int, q: int, near: int, beta: float) -> None:
     """Swap the near item at place p with the item at q."""
     table, items, _, tree, _ = shelf
     _swap(table, items, p, q)
     if q >= near:
-        if table[REVENUE, p] == table[REVENUE, q]:  # Each can take the other's seat.
-            table[SEAT, p], table[SEAT, q] = table[SEAT, q], table[SEAT, p]
-        else:
-            replace(tree, _line(table, p, near), beta)
-        replace(tree, _line(table, q, near), beta)
+        _reseat(table, tree, p, q, near, beta)
 
 
 @inlined
