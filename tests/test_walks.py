@@ -114,3 +114,11 @@ def test_the_ends_of_the_range_of_u():
 def test_refusals(policy, T, message):
     with pytest.raises(ValueError, match=message):
         bounds.miss_probability(policy, 0.6, 6, T)
+
+
+def test_an_optional_rng_makes_an_index_random():
+    def index(N, purchases, L, rng=None):
+        return 1.0 if rng is None else rng.random()
+
+    with pytest.raises(ValueError, match="is random"):
+        bounds.miss_probability(index, 0.5, 6, 10)

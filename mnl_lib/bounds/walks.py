@@ -113,8 +113,9 @@ def _index_of(policy: Any) -> Index:
         index = getattr(policy, "function", policy.index_at)
     if getattr(index, "__func__", None) is Policy.index_at and not hasattr(policy, "index"):
         raise ValueError(f"{name} keeps no index for an item, so it has no miss probability")
-    needed = sum(p.default is p.empty for p in inspect.signature(index).parameters.values())
-    if needed == 4 or (inspect.ismethod(index) and getattr(policy, "random", False)):
+    parameters = inspect.signature(index).parameters
+    needed = sum(p.default is p.empty for p in parameters.values())
+    if needed == 4 or (policy.random if isinstance(policy, Policy) else "rng" in parameters):
         raise ValueError(f"{name} is random, and the exact walk needs an index that the data fix")
     if needed != 3:
         raise ValueError(f"{name} must take (N, purchases, L)")
